@@ -1,0 +1,1 @@
+"""Strings and arrays in, arrays out. Nothing here imports Orange or Qt."""

@@ -1,0 +1,1 @@
+"""From texts to counts: blocks, symbols, tallies, one matrix."""

@@ -1,0 +1,105 @@
+"""Feeds documents to the counter in blocks that fit the processor's cache.
+
+Short documents share a block; a long one is cut where no letter or rule is split, and
+the last symbols of each piece are carried into the next.
+"""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..letters import COMPOSING_LETTERS
+from ..progress import Progress
+from ..spelling import HYPHENS, LINE_END_HYPHEN
+from .alphabet import DOCUMENT_START, GAP, Alphabet
+from .options import CountingOptions
+
+BLOCK_CHARACTERS = 400_000
+
+# The first character becomes DOCUMENT_START; the second takes any leading marks.
+_OPENING = "\n "
+_BEFORE_SPACE = re.compile(rf"(?<=[^\s{HYPHENS}])\s")
+_BEFORE_SPACE_OR_LETTER = re.compile(rf"(?<=[^\s{HYPHENS}])(?:\s|[^\W{COMPOSING_LETTERS}])")
+_NOWHERE = np.empty(0, np.intp)
+
+
+class Block(NamedTuple):
+    symbols: np.ndarray
+    alphabet_size: int
+    first_row: int
+    row_starts: np.ndarray
+    continues: bool  # its document goes on in the next block
+
+
+def read_blocks(
+    texts: Sequence[str],
+    alphabet: Alphabet,
+    options: CountingOptions,
+    progress: Progress,
+) -> Iterator[Block]:
+    reader = _Reader(alphabet, options)
+    sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + len(_OPENING)
+    ends = np.cumsum(sizes)
+    # Sharing a block costs a pass over it, which only short documents repay.
+    alone = np.append(np.flatnonzero(sizes > BLOCK_CHARACTERS // 8), len(texts))
+    row = 0
+    while row < len(texts):
+        done = ends[row] - sizes[row]
+        next_alone = int(alone[np.searchsorted(alone, row)])
+        if next_alone == row:
+            for offset, block in reader.pieces(texts[row], row):
+                progress((done + offset) / ends[-1])
+                yield block
+            row += 1
+        else:
+            progress(done / ends[-1])
+            full = int(np.searchsorted(ends, done + BLOCK_CHARACTERS // 2))
+            stop = min(next_alone, full + 1)
+            yield reader.together(texts[row:stop], row)
+            row = stop
+
+
+class _Reader:
+    def __init__(self, alphabet: Alphabet, options: CountingOptions) -> None:
+        self._alphabet = alphabet
+        self._options = options
+
+    def together(self, texts: Sequence[str], first_row: int) -> Block:
+        texts = self._rejoined(texts)
+        sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + len(_OPENING)
+        starts = np.append(0, np.cumsum(sizes))
+        symbols = self._encode(_OPENING.join(["", *texts, ""]), starts)
+        starts = np.flatnonzero(symbols == DOCUMENT_START)
+        symbols[starts] = GAP
+        return Block(symbols, len(self._alphabet.letters), first_row, starts[:-1], False)
+
+    def pieces(self, text: str, row: int) -> Iterator[tuple[int, Block]]:
+        safe_cut = _BEFORE_SPACE if self._alphabet.rewrites_sequences else _BEFORE_SPACE_OR_LETTER
+        step = len(text) // (len(text) // BLOCK_CHARACTERS + 1) + 1
+        carried = _NOWHERE
+        start, continues = 0, True
+        while continues:
+            cut = safe_cut.search(text, start + step)
+            end, continues = (cut.start(), True) if cut else (len(text), False)
+            (piece,) = self._rejoined([text[start:end]])
+            padded = "".join(["" if start else " ", piece, "" if continues else " "])
+            symbols = self._encode(padded, _NOWHERE)
+            if len(carried):
+                symbols = np.concatenate([carried, symbols])
+            size = len(self._alphabet.letters)
+            yield start, Block(symbols, size, row, np.zeros(1, np.intp), continues)
+            carried = symbols[max(0, len(symbols) - self._options.n + 1) :]
+            start = end
+
+    def _rejoined(self, texts: Sequence[str]) -> Sequence[str]:
+        if self._options.spelling.join_hyphenated:
+            return [LINE_END_HYPHEN.sub("", text) for text in texts]
+        return texts
+
+    def _encode(self, text: str, document_starts: np.ndarray) -> np.ndarray:
+        symbols = self._alphabet.encode(text, document_starts)
+        if self._options.boundaries == "across":
+            return symbols.compress(symbols != GAP)
+        return symbols

@@ -1,0 +1,19 @@
+"""Text as an array of code points."""
+
+import numpy as np
+
+CODE_POINTS = 0x110000
+
+
+def to_codes(text: str) -> np.ndarray:
+    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+
+
+def to_text(codes: np.ndarray) -> str:
+    return codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+
+
+def distinct_codes(codes: np.ndarray) -> list[int]:
+    present = np.zeros(int(codes.max(initial=0)) + 1, bool)
+    present[codes] = True
+    return np.flatnonzero(present).tolist()

@@ -1,0 +1,32 @@
+"""The settings that decide what is counted."""
+
+from dataclasses import dataclass
+from numbers import Integral
+
+from ..errors import InputError, require_choice
+from ..limits import MAX_N
+from ..spelling import AS_WRITTEN, Spelling
+
+BOUNDARIES = ("within", "marked", "across")
+WORD_MARKER = "_"
+
+
+@dataclass(frozen=True)
+class CountingOptions:
+    n: int = 2
+    boundaries: str = "within"
+    ignore_case: bool = True
+    spelling: Spelling = AS_WRITTEN
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.n, Integral) or not 1 <= self.n <= MAX_N:
+            raise InputError(f"n must be a whole number from 1 to {MAX_N}, not {self.n!r}.")
+        # A NumPy integer would overflow in the powers that size the keys.
+        object.__setattr__(self, "n", int(self.n))
+        require_choice("boundaries", self.boundaries, BOUNDARIES)
+
+    @property
+    def unit(self) -> str:
+        """What a length is measured in, in the plural."""
+        names = {1: "letters", 2: "letter pairs", 3: "letter triples"}
+        return names.get(self.n, f"letter {self.n}-grams")
