@@ -1,0 +1,1 @@
+"""Core results as Orange tables. Nothing here builds a user interface."""

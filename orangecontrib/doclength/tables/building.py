@@ -1,0 +1,102 @@
+"""New tables from old, keeping ids, weights, class, and a Corpus a Corpus."""
+
+from collections.abc import Collection, Iterable, Sequence
+from copy import deepcopy
+from typing import Any
+
+import numpy as np
+import scipy.sparse as sp
+from Orange.data import ContinuousVariable, Domain, Table, Variable
+from Orange.data.util import get_unique_names
+
+from ..core.errors import LimitError
+from ..core.limits import DENSE_OUTPUT_CELLS, MAX_TABLE_COLUMNS
+from ..core.matrices import Matrix, dense
+
+# The variable attribute that says which of our meta columns a variable is.
+ROLE = "doclength"
+
+Column = tuple[Variable, Any]
+
+
+def role_of(variable: Variable) -> str | None:
+    return variable.attributes.get(ROLE)
+
+
+def labelled(variable: Variable, **attributes: object) -> Variable:
+    variable.attributes.update(attributes)
+    return variable
+
+
+def free_name(variables: Iterable[Variable], name: str) -> str:
+    similar = [variable.name for variable in variables if variable.name.startswith(name)]
+    return get_unique_names(similar, name) if name in similar else name
+
+
+def meta_columns(data: Table, without: Collection[Variable] = ()) -> list[Column]:
+    metas = dense(data.metas)
+    return [(v, metas[:, i]) for i, v in enumerate(data.domain.metas) if v not in without]
+
+
+def rebuilt(
+    data: Table,
+    *,
+    features: tuple[Sequence[Variable], Matrix] | None = None,
+    metas: Sequence[Column] | None = None,
+) -> Table:
+    """The same rows with other features or metas. Unchanged arrays are shared."""
+    attributes, values = features or (data.domain.attributes, data.X)
+    columns = meta_columns(data) if metas is None else metas
+    meta_values = np.empty((len(data), len(columns)), object)
+    for index, (_, column) in enumerate(columns):
+        meta_values[:, index] = column
+    # Every constructor of a Corpus drops some of its tokens, titles or language.
+    table = type(data)()
+    table.__dict__.update(data.__dict__)
+    table.attributes = deepcopy(data.attributes)
+    table.domain = Domain(attributes, data.domain.class_vars, [v for v, _ in columns])
+    with table.unlocked_reference():
+        table.X, table.metas = values, meta_values
+    return table
+
+
+def annotated(data: Table, columns: Sequence[Column]) -> Table:
+    """Adds metas, in place of those that an earlier run of the same step added."""
+    roles = {variable.name.lower() for variable, _ in columns}
+    metas = meta_columns(data, [v for v in data.domain.metas if role_of(v) in roles])
+    for variable, values in columns:
+        taken = [*data.domain.variables, *(v for v, _ in metas)]
+        named = variable.copy(name=free_name(taken, variable.name))
+        metas.append((labelled(named, **{ROLE: variable.name.lower()}), values))
+    return rebuilt(data, metas=metas)
+
+
+def number_column(name: str, values: Any, decimals: int | None = None) -> Column:
+    return ContinuousVariable(name, decimals), values
+
+
+def take_rows(data: Table, chosen: np.ndarray) -> Table:
+    """The rows under a mask."""
+    if chosen.all():
+        return data
+    rows = np.flatnonzero(chosen)
+    table = data[rows]
+    if transformed := getattr(data, "_pp_documents", None):
+        table.pp_documents = [transformed[row] for row in rows]
+    return table
+
+
+def as_output(values: Matrix) -> Matrix:
+    """Dense where it fits: Save Data and several distances refuse sparse tables."""
+    rows, width = values.shape
+    require_table_width(width)
+    values = values.astype(float, copy=False)
+    return dense(values) if sp.issparse(values) and rows * width <= DENSE_OUTPUT_CELLS else values
+
+
+def require_table_width(width: int) -> None:
+    if width > MAX_TABLE_COLUMNS:
+        raise LimitError(
+            f"That makes {width:,} columns, over the limit of {MAX_TABLE_COLUMNS:,}. "
+            "Keep only the most frequent, or choose a smaller n."
+        )

@@ -1,0 +1,123 @@
+"""Which column of a table is its text, and what its documents are called."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from Orange.data import Table, Variable
+
+from ..core.errors import InputError
+from ..core.phrases import listed
+from .building import role_of
+
+_TITLE_NAMES = ("title", "name", "file", "filename", "document", "id")
+_LONGEST_NAME = 60
+_SAMPLED_ROWS = 200
+# A Corpus that names no text takes its first string column, often the title.
+_TITLE_TO_TEXT = 5
+
+
+def text_columns(data: Table) -> list[Variable]:
+    """File types a text column with repeated values as categorical."""
+    return [v for v in data.domain if v.is_string or (v.is_discrete and _has_letters(v))]
+
+
+def _has_letters(variable: Variable) -> bool:
+    return any(c.isalpha() for value in variable.values[:20] for c in value[:200])
+
+
+def choose_text_column(data: Table, name: str | None = None) -> Variable:
+    candidates = text_columns(data)
+    if name:
+        named = [variable for variable in candidates if variable.name == name]
+        if not named:
+            raise InputError(f"The table has no text column called “{name}”.")
+        return named[0]
+    if not candidates:
+        raise InputError("The table has no text column. Connect Text Folder or Corpus.")
+    size = {variable: _typical_size(data, variable) for variable in candidates}
+    longest = max(candidates, key=size.__getitem__)
+    declared = max(declared_texts(data), key=size.__getitem__, default=longest)
+    is_first = declared == next((v for v in candidates if v.is_string), None)
+    if is_first and size[declared] * _TITLE_TO_TEXT < size[longest]:
+        return longest
+    return declared
+
+
+def declared_texts(data: Table) -> list[Variable]:
+    """The text features of a Corpus, or the columns that a file marks as such."""
+    marked = [v for v in data.domain.metas if v.attributes.get("include") in (True, "True")]
+    candidates = text_columns(data)
+    return [v for v in getattr(data, "text_features", marked) if v in candidates]
+
+
+def _typical_size(data: Table, variable: Variable) -> int:
+    step = max(1, len(data) // _SAMPLED_ROWS)
+    return sum(map(len, _as_strings(variable, data.get_column(variable)[::step])))
+
+
+def read_texts(data: Table, variable: Variable) -> list[str]:
+    return _as_strings(variable, data.get_column(variable))
+
+
+def _as_strings(variable: Variable, values: np.ndarray) -> list[str]:
+    if variable.is_discrete:
+        return ["" if np.isnan(value) else variable.values[int(value)] for value in values]
+    return [value if isinstance(value, str) else "" for value in values]
+
+
+def has_tokens(data: Any) -> bool:
+    return hasattr(data, "has_tokens") and data.has_tokens()
+
+
+def preprocessed_texts(data: Any, most_tokens: int | None = None) -> list[str]:
+    """What Preprocess Text has left of a Corpus."""
+    if not has_tokens(data):
+        raise InputError("The input has not been through Preprocess Text.")
+    return [" ".join(tokens[:most_tokens]) for tokens in data.tokens]
+
+
+class Names:
+    """The documents' names, looked up as needed."""
+
+    def __init__(self, data: Table) -> None:
+        self._variable = _title_column(data)
+        self._values = data.get_column(self._variable) if self._variable else np.empty(0)
+
+    def __getitem__(self, row: int) -> str:
+        name = ""
+        if self._variable is not None:
+            (name,) = _as_strings(self._variable, self._values[row : row + 1])
+        name = " ".join(name[: 2 * _LONGEST_NAME].split())
+        if len(name) > _LONGEST_NAME:
+            name = name[: _LONGEST_NAME - 1] + "…"
+        return name or f"Document {row + 1}"
+
+    def listed(self, rows: Iterable[int], most: int = 3) -> str:
+        rows = list(rows)
+        return listed([self[row] for row in rows[:most]], most, len(rows))
+
+
+def _title_column(data: Table) -> Variable | None:
+    candidates = text_columns(data)
+    by_name = {variable.name.lower(): variable for variable in candidates}
+    preferred = [
+        *(v for v in candidates if role_of(v) == "excerpt"),
+        *(v for v in candidates if v.attributes.get("title") in (True, "True")),
+        *(by_name[name] for name in _TITLE_NAMES if name in by_name),
+    ]
+    if preferred:
+        return preferred[0]
+    strings = [variable for variable in candidates if variable.is_string]
+    return min(strings, key=lambda variable: _typical_size(data, variable), default=None)
+
+
+def categories(data: Table) -> list[Variable]:
+    """The categorical columns that could group the documents, the class first."""
+    domain = data.domain
+    features = [v for v in domain.attributes if v.is_discrete and _has_letters(v)]
+    return [v for v in (*domain.class_vars, *domain.metas, *features) if v.is_discrete]
+
+
+def labels(data: Table, variable: Variable) -> list[str | None]:
+    return [label or None for label in read_texts(data, variable)]

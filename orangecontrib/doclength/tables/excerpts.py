@@ -1,0 +1,57 @@
+"""Excerpts as the rows of a table."""
+
+from copy import deepcopy
+
+import numpy as np
+from Orange.data import DiscreteVariable, Domain, StringVariable, Table, Variable
+from Orange.data.util import get_unique_names_duplicates
+
+from ..core.excerpts import Excerpt
+from .building import annotated, labelled, number_column
+from .counting import descriptive_columns
+from .documents import Names
+
+
+def excerpts_table(data: Table, text: Variable, excerpts: list[Excerpt]) -> Table:
+    """Each excerpt has its source's class and metas, and an id of its own."""
+    rows, numbers, positions, sizes, texts = map(list, zip(*excerpts, strict=True))
+    columns = [(v, c) for v, c in descriptive_columns(data) if v != text]
+    # A Corpus takes its text and its titles from these two attributes.
+    variables = [_plain(variable) for variable, _ in columns]
+    variables.append(labelled(StringVariable(text.name), include=True))
+    metas = np.empty((len(rows), len(variables)), object)
+    for index, (_, column) in enumerate(columns):
+        metas[:, index] = column[rows]
+    metas[:, -1] = np.array(texts, object)
+    classes = [variable for variable in data.domain.class_vars if variable != text]
+    targets = np.array([data.get_column(v)[rows] for v in classes]).reshape(-1, len(rows))
+    table = Table.from_numpy(
+        Domain([], classes, variables), np.empty((len(rows), 0)), targets.T.copy(), metas
+    )
+
+    sources, codes = np.unique(rows, return_inverse=True)
+    names = Names(data)
+    titles = get_unique_names_duplicates([names[row] for row in sources])
+    own_names = [f"{titles[code]} {number}" for code, number in zip(codes, numbers, strict=True)]
+    table = annotated(
+        table,
+        [
+            (labelled(StringVariable("Excerpt"), title=True), np.array(own_names, object)),
+            (DiscreteVariable("Source", titles), codes.astype(float)),
+            number_column("Position", np.array(positions, float), 0),
+            number_column("Size", np.array(sizes, float), 0),
+        ],
+    )
+    weights = data.W[rows] if data.has_weights() else None
+    result = type(data).from_numpy(
+        table.domain, table.X, table.Y, table.metas, weights, deepcopy(data.attributes)
+    )
+    result.name = data.name
+    return result
+
+
+def _plain(variable: Variable) -> Variable:
+    copy = variable.copy()
+    for key in ("title", "include"):
+        copy.attributes.pop(key, None)
+    return copy
