@@ -1,0 +1,218 @@
+"""Letter N-gram Counter."""
+
+from typing import NamedTuple
+
+import numpy as np
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Input, Output
+
+from ..core.counting.options import CountingOptions
+from ..core.errors import InputError
+from ..core.limits import MAX_N, MAX_TABLE_COLUMNS
+from ..core.matrices import column_sums
+from ..core.ngrams import NgramCounts
+from ..core.phrases import counted
+from ..core.progress import Progress, stage
+from ..core.spelling import Spelling
+from ..tables.counting import DEFAULT_TOP, CountedTexts, count_table
+from ..tables.documents import Names, has_tokens, text_columns
+from ..tables.preview import preview_line
+from ..tables.scales import is_frequency
+from .parts.banner import plain_label
+from .parts.base import Job, JobWidget, Memo, Outcome
+from .parts.form import AUTOMATIC, Form
+from .parts.listing import Field, Listing
+from .parts.rule_editor import RuleEditor
+
+# A key that no column can have.
+TOKENS = " tokens"
+
+_BOUNDARIES = {
+    "within": "Stay within words",
+    "marked": "Mark word ends with _",
+    "across": "Run across words",
+}
+_BOUNDARY_PHRASES = {
+    "within": "within words",
+    "marked": "with a marker at each end of a word",
+    "across": "across word boundaries",
+}
+_PREVIEWED = 200
+
+
+class _Top(NamedTuple):
+    ngrams: list[str]
+    totals: np.ndarray
+    shares: np.ndarray
+    documents: np.ndarray
+
+
+class OWNgramCounter(JobWidget):
+    name = "Letter N-gram Counter"
+    description = "Count letter pairs, or longer runs of letters, in each text."
+    icon = "icons/counter.svg"
+    priority = 30
+    keywords = "letter n-gram counter, ngram, bigram, pairs, characters, spelling"
+    idle_text = "Connect texts, such as from Text Folder or Corpus."
+
+    class Inputs:
+        data = Input("Texts", Table)
+
+    class Outputs:
+        counts = Output("Counts", Table)
+
+    text_column = Setting(AUTOMATIC, schema_only=True)
+    n = Setting(2)
+    boundaries = Setting("within")
+    ignore_case = Setting(True)
+    top = Setting(DEFAULT_TOP)
+    min_percent = Setting(0)
+    # These belong to one corpus, and must not become a new widget's defaults.
+    ignore_diacritics = Setting(False, schema_only=True)
+    join_hyphenated = Setting(False, schema_only=True)
+    equivalences = Setting([], schema_only=True)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.data: Table | None = None
+        self._counted = Memo()
+
+        form = Form(self, "Count")
+        self._text_choice = form.choice("Text:", "text_column")
+        form.number("Letters (n):", "n", (1, MAX_N), "2 counts pairs, 3 triples.")
+        example = "The pairs in “The cat”:\nwithin: th he ca at\n"
+        example += "marked: _t th he e_ _c ca at t_\nacross: th he ec ca at"
+        form.choice("Words:", "boundaries", _BOUNDARIES, example)
+        form.check("Ignore case", "ignore_case")
+        form = Form(self, "Spelling")
+        tip = "é counts as e. The vowel signs of Indic scripts and Thai are kept."
+        form.check("Ignore diacritics", "ignore_diacritics", tip)
+        form.check("Rejoin words split at a line's end", "join_hyphenated", "won-↵der is wonder.")
+        form = Form(self, "Keep")
+        tip = "Lengths always count every n-gram, kept or not."
+        form.number("Most frequent:", "top", (1, MAX_TABLE_COLUMNS), tip, singleStep=100)
+        form.number("Found in at least:", "min_percent", (0, 100), tip, suffix="% of texts")
+        gui.rubber(self.controlArea)
+
+        preview = Form(self, "Preview")
+        self.written, self.as_counted = plain_label(), plain_label()
+        preview.add("Your text:", self.written)
+        preview.add("Counted as:", self.as_counted)
+        self.mainArea.layout().insertWidget(1, preview.box)
+        self.listing = self.pages.add("Most frequent", Listing())
+        self.rule_editor = self.pages.add("Your spelling rules", RuleEditor(self.equivalences))
+        self.rule_editor.changed.connect(self._set_equivalences)
+        self.set_data(None)
+
+    @Inputs.data
+    def set_data(self, data: Table | None) -> None:
+        self.data, self._counted = data, Memo()
+        first = {AUTOMATIC: "Automatic"}
+        if has_tokens(data):
+            first[TOKENS] = "Preprocessed tokens"
+        self._text_choice.offer_columns(first, [] if data is None else text_columns(data))
+
+    def _set_equivalences(self, rules: list[list[str]]) -> None:
+        self.equivalences = rules
+        self.refresh()
+
+    def job(self) -> Job | None:
+        self.written.clear()
+        self.as_counted.clear()
+        data, memo, top, share = self.data, self._counted, self.top, self.min_percent / 100
+        if data is None:
+            return None
+        spelling = Spelling(
+            ignore_diacritics=self.ignore_diacritics,
+            join_hyphenated=self.join_hyphenated,
+            equivalences=self.equivalences,
+        )
+        options = CountingOptions(self.n, self.boundaries, self.ignore_case, spelling)
+        chosen = self._text_choice.currentData()
+        what = options, None if chosen == TOKENS else chosen, chosen == TOKENS
+        written, as_counted = preview_line(data, *what)
+        self.written.setText(written)
+        self.as_counted.setText(as_counted)
+
+        def run(progress: Progress) -> Outcome:
+            texts = memo.get(what, lambda: count_table(data, *what, stage(progress, 0, 0.9)))
+            selected = texts.counts.select(top, share)
+            progress(0.9)
+            return _outcome(texts, selected, share)
+
+        return run
+
+    def display(self, view: _Top) -> None:
+        self.listing.show_fields(
+            Field("N-gram", view.ngrams),
+            Field("Count", view.totals, ",.0f"),
+            Field("Share", view.shares, ".2%"),
+            Field("Documents", view.documents, ","),
+        )
+
+
+def _outcome(texts: CountedTexts, selected: NgramCounts, share: float) -> Outcome:
+    lengths, unit = selected.lengths, selected.options.unit
+    found, kept = texts.counts.matrix.shape[1], selected.matrix.shape[1]
+    what = "the preprocessed tokens" if texts.preprocessed else f"the column “{texts.text.name}”"
+    if not found:
+        raise InputError(f"There are no {unit} in {what}. Choose another text, or a smaller n.")
+    if not kept:
+        raise InputError(f"No n-gram is in {share:.0%} of the texts. Lower that share.")
+    columns = f"All {found:,} different ones were kept"
+    if kept < found:
+        rule = f" of those in at least {share:.0%} of the texts" if share else ""
+        columns = f"The {kept:,} most frequent{rule} were kept, and {found - kept:,} dropped"
+    documents = counted(len(lengths), "document")
+    span = f"Lengths run from {lengths.min():,} to {lengths.max():,}."
+    top = selected.select(_PREVIEWED)
+    totals = column_sums(top.matrix)
+    return Outcome(
+        f"{lengths.sum():,} {unit} in {documents}, from {what}.",
+        f"{columns}. {span}",
+        f"We counted overlapping {unit} in {documents} ({lengths.sum():,} in all), "
+        f"{_settings_phrase(selected.options)}. {columns}. {span}",
+        {"counts": texts.table(selected)},
+        _warnings(texts),
+        _notes(texts),
+        _Top(top.ngrams, totals, totals / lengths.sum(), top.matrix.getnnz(axis=0)),
+    )
+
+
+def _settings_phrase(options: CountingOptions) -> str:
+    spelling = options.spelling
+    phrases = [
+        _BOUNDARY_PHRASES[options.boundaries],
+        "ignoring case" if options.ignore_case else "keeping case",
+        "ignoring diacritics" * spelling.ignore_diacritics,
+        "rejoining words hyphenated at line ends" * spelling.join_hyphenated,
+        *(f"counting {a} as {b or 'nothing'}" for a, b in spelling.equivalences),
+    ]
+    return ", ".join(filter(None, phrases))
+
+
+def _warnings(texts: CountedTexts) -> list[str]:
+    names, unit = Names(texts.data), texts.counts.options.unit
+    warnings = []
+    if len(empty := np.flatnonzero(texts.counts.lengths == 0)):
+        warnings.append(f"No {unit} in {names.listed(empty)}.")
+    if len(garbled := texts.garbled_rows()):
+        warnings.append(
+            f"Replacement characters (�) in {names.listed(garbled)}: some letters were "
+            "lost. Check the files' encoding."
+        )
+    return warnings
+
+
+def _notes(texts: CountedTexts) -> list[str]:
+    notes = []
+    if has_tokens(texts.data) and not texts.preprocessed:
+        notes.append(
+            "This is the original text. To count what Preprocess Text left, choose "
+            "“Preprocessed tokens” as the text."
+        )
+    if any(map(is_frequency, texts.data.domain.attributes)):
+        notes.append("These counts replace the ones that came with the input.")
+    return notes

@@ -1,0 +1,141 @@
+"""Text Excerpts."""
+
+from typing import Any
+
+from Orange.data import Table
+from Orange.widgets import gui
+from Orange.widgets.settings import Setting
+from Orange.widgets.widget import Input, Output
+
+from ..core.errors import InputError
+from ..core.excerpts import cut_excerpts
+from ..core.limits import MAX_EXCERPTS
+from ..core.phrases import counted
+from ..core.progress import Progress, stage
+from ..tables.documents import Names, choose_text_column, read_texts, text_columns
+from ..tables.excerpts import excerpts_table
+from .parts.base import Job, JobWidget, Outcome
+from .parts.form import AUTOMATIC, Form
+from .parts.listing import Field, Listing
+
+_MODES = {
+    "pieces": ("Equal pieces", "One after another. What is left at the end is dropped."),
+    "random": ("Random passages", "They never overlap, and a seed repeats them."),
+    "prefixes": ("Growing prefixes", "The opening of the text, doubling in size: 10, 20, 40…"),
+}
+_PHRASES = {
+    "pieces": "consecutive pieces of {size}",
+    "random": "random passages of {size} that do not overlap (seed {seed})",
+    "prefixes": "prefixes that double in size from {size}",
+}
+_SHOWN = 1000
+
+
+class OWTextExcerpts(JobWidget):
+    name = "Text Excerpts"
+    description = "Cut texts into equal pieces, random passages or growing prefixes."
+    icon = "icons/excerpts.svg"
+    priority = 20
+    keywords = "text excerpts, chunk, segment, sample, slice, split"
+    idle_text = "Connect texts, such as from Text Folder or Corpus."
+
+    class Inputs:
+        data = Input("Texts", Table)
+
+    class Outputs:
+        excerpts = Output("Excerpts", Table)
+
+    text_column = Setting(AUTOMATIC, schema_only=True)
+    mode = Setting("pieces")
+    unit = Setting("letters")
+    piece_size = Setting(2000)
+    prefix_size = Setting(10)
+    most = Setting(0)
+    passages = Setting(1)
+    whole_words = Setting(True, schema_only=True)
+    seed = Setting(0)
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.data: Table | None = None
+        form = Form(self, "Cut")
+        self._text_choice = form.choice("Text:", "text_column")
+        form.radios("mode", _MODES)
+        self._form = form = Form(self, "Size")
+        form.choice("Measured in:", "unit", {"letters": "Letters", "words": "Words"})
+        form.number("Size:", "piece_size", (1, 10**9), singleStep=500)
+        form.number("First size:", "prefix_size", (1, 10**9), singleStep=10)
+        form.number("From each text:", "most", (0, MAX_EXCERPTS), specialValueText="all that fit")
+        form.number("From each text:", "passages", (1, MAX_EXCERPTS))
+        form.number("Seed:", "seed", (0, 10**9), "Another seed gives other passages.")
+        tip = "Turn it off for exact sizes. A cut inside a word then counts as a word's end."
+        form.check("Keep words whole", "whole_words", tip)
+        gui.rubber(self.controlArea)
+        self.listing = self.pages.add("Excerpts", Listing(stretch_last=True))
+        self.set_data(None)
+        self.show_settings()
+
+    def show_settings(self) -> None:
+        controls = self.controls
+        for control, shown in (
+            (controls.piece_size, self.mode != "prefixes"),
+            (controls.prefix_size, self.mode == "prefixes"),
+            (controls.most, self.mode != "random"),
+            (controls.passages, self.mode == "random"),
+            (controls.seed, self.mode == "random"),
+            (controls.whole_words, self.unit == "letters"),
+        ):
+            self._form.show_row(control, shown)
+
+    @Inputs.data
+    def set_data(self, data: Table | None) -> None:
+        self.data = data
+        columns = [] if data is None else text_columns(data)
+        self._text_choice.offer_columns({AUTOMATIC: "Automatic"}, columns)
+
+    def job(self) -> Job | None:
+        data, column = self.data, self._text_choice.currentData()
+        if data is None:
+            return None
+        options = {
+            "size": self.prefix_size if self.mode == "prefixes" else self.piece_size,
+            "mode": self.mode,
+            "unit": self.unit,
+            "count": self.passages if self.mode == "random" else self.most or None,
+            "whole_words": self.whole_words,
+            "seed": self.seed,
+        }
+        return lambda progress: _outcome(data, column, options, progress)
+
+    def display(self, view: list[Field]) -> None:
+        self.listing.show_fields(*view)
+
+
+def _outcome(data: Table, column: str, options: dict[str, Any], progress: Progress) -> Outcome:
+    text = choose_text_column(data, column)
+    texts = read_texts(data, text)
+    excerpts, too_short = cut_excerpts(texts, **options, progress=stage(progress, 0, 0.8))
+    size = f"{options['size']:,} {options['unit']}"
+    if not excerpts:
+        raise InputError(f"No text in “{text.name}” has {size}. Choose a smaller size.")
+    table = excerpts_table(data, text, excerpts)
+    cut = _PHRASES[options["mode"]].format(size=size, seed=options["seed"])
+    if options["whole_words"] and options["unit"] == "letters":
+        cut += ", to the nearest word"
+    sources = counted(len(data) - len(too_short), "text")
+    made = counted(len(excerpts), "excerpt")
+    left_out = f"Too short for {size}, and left out: {Names(data).listed(too_short)}."
+    shown, names = excerpts[:_SHOWN], Names(table)
+    return Outcome(
+        f"{made} from {sources} in “{text.name}”.",
+        f"They are {cut}." + f" The first {_SHOWN:,} are listed." * (len(excerpts) > _SHOWN),
+        f"We cut {sources} into {cut}, giving {made}.",
+        {"excerpts": table},
+        [left_out] if too_short else [],
+        view=[
+            Field("Excerpt", [names[row] for row in range(len(shown))]),
+            Field("Position", [excerpt.position for excerpt in shown], ","),
+            Field("Size", [excerpt.size for excerpt in shown], ","),
+            Field("Opening words", [" ".join(excerpt.text[:150].split()) for excerpt in shown]),
+        ],
+    )

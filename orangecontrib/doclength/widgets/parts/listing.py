@@ -1,0 +1,111 @@
+"""A sortable table that formats only the cells in view."""
+
+from collections.abc import Sequence
+from html import escape
+from typing import Any, NamedTuple
+
+import numpy as np
+from AnyQt.QtCore import QAbstractTableModel, QModelIndex, Qt
+from AnyQt.QtWidgets import QHeaderView, QTableView
+
+_REPORTED_ROWS = 100
+_WIDEST_COLUMN = 240
+
+
+def tooltip(text: str) -> str:
+    """Qt guesses whether a tooltip is HTML, so make it HTML that shows `text`."""
+    return f"<p>{escape(text)}</p>".replace("\n", "<br>")
+
+
+class Field(NamedTuple):
+    title: str
+    values: Sequence[Any] | np.ndarray
+    form: str = ""  # a number format; without one the values are text
+
+    def text(self, row: int) -> str:
+        value = self.values[row]
+        return "–" if self.form and np.isnan(value) else format(value, self.form)
+
+
+class _Model(QAbstractTableModel):
+    def __init__(self, parent: QTableView) -> None:
+        super().__init__(parent)
+        self.fields: Sequence[Field] = ()
+        self.order = np.arange(0)
+
+    def set_fields(self, fields: Sequence[Field]) -> None:
+        self.beginResetModel()
+        self.fields = fields
+        self.order = np.arange(len(fields[0].values) if fields else 0)
+        self.endResetModel()
+
+    def rowCount(self, _parent: QModelIndex | None = None) -> int:
+        return len(self.order)
+
+    def columnCount(self, _parent: QModelIndex | None = None) -> int:
+        return len(self.fields)
+
+    def headerData(self, section: int, orientation: int, role: int = Qt.DisplayRole) -> Any:
+        if orientation != Qt.Horizontal or section >= len(self.fields):
+            return None
+        field = self.fields[section]
+        return field.title if role == Qt.DisplayRole else self._alignment(field, role)
+
+    def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
+        field = self.fields[index.column()]
+        if role in (Qt.DisplayRole, Qt.ToolTipRole):
+            text = field.text(self.order[index.row()])
+            return text if role == Qt.DisplayRole else tooltip(text)
+        return self._alignment(field, role)
+
+    @staticmethod
+    def _alignment(field: Field, role: int) -> Any:
+        side = Qt.AlignRight if field.form else Qt.AlignLeft
+        return side | Qt.AlignVCenter if role == Qt.TextAlignmentRole else None
+
+    def sort(self, column: int, order: int = Qt.AscendingOrder) -> None:
+        if not 0 <= column < len(self.fields):
+            return
+        field = self.fields[column]
+        self.beginResetModel()
+        self.order = np.argsort(np.array(field.values, float if field.form else object))
+        if order == Qt.DescendingOrder:
+            self.order = self.order[::-1]
+        self.endResetModel()
+
+
+class Listing(QTableView):
+    def __init__(self, stretch_last: bool = False) -> None:
+        super().__init__(showGrid=False, alternatingRowColors=True, wordWrap=False)
+        self.setModel(_Model(self))
+        self.setSelectionBehavior(QTableView.SelectRows)
+        self.verticalHeader().hide()
+        self.verticalHeader().setDefaultSectionSize(self.fontMetrics().height() + 6)
+        header = self.horizontalHeader()
+        header.setSortIndicator(-1, Qt.AscendingOrder)
+        header.setStretchLastSection(stretch_last)
+        header.setSectionResizeMode(QHeaderView.Interactive)
+        self.setSortingEnabled(True)
+
+    def reset_page(self) -> None:
+        self.model().set_fields(())
+
+    def show_fields(self, *fields: Field) -> None:
+        model, header, metrics = self.model(), self.horizontalHeader(), self.fontMetrics()
+        model.set_fields(fields)
+        model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
+        for column, field in enumerate(fields):
+            texts = [field.title, *(field.text(row) for row in model.order[:30])]
+            width = max(map(metrics.horizontalAdvance, texts)) + 36
+            self.setColumnWidth(column, min(width, _WIDEST_COLUMN))
+
+    def as_html(self) -> str:
+        fields, order = self.model().fields, self.model().order
+        rows = ["".join(f"<th>{escape(field.title)}</th>" for field in fields)]
+        rows += [
+            "".join(f"<td>{escape(field.text(row))}</td>" for field in fields)
+            for row in order[:_REPORTED_ROWS]
+        ]
+        if len(order) > _REPORTED_ROWS:
+            rows.append(f"<td>and {len(order) - _REPORTED_ROWS:,} more</td>")
+        return "<table>" + "".join(f"<tr>{row}</tr>" for row in rows) + "</table>"

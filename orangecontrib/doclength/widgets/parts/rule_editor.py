@@ -1,0 +1,87 @@
+"""The user's table of spelling equivalences."""
+
+from collections.abc import Iterable, Sequence
+
+from AnyQt.QtCore import QSignalBlocker, pyqtSignal
+from AnyQt.QtWidgets import (
+    QHBoxLayout,
+    QHeaderView,
+    QMenu,
+    QPushButton,
+    QTableWidget,
+    QTableWidgetItem,
+    QVBoxLayout,
+    QWidget,
+)
+
+from ...core.spelling import PRESETS
+from .banner import plain_label
+
+
+class RuleEditor(QWidget):
+    """Always ends in an empty row to type in."""
+
+    changed = pyqtSignal(list)
+
+    def __init__(self, rules: Iterable[Sequence[str]]) -> None:
+        super().__init__()
+        self.table = QTableWidget(0, 2)
+        self.table.setHorizontalHeaderLabels(["Written as", "Counted as"])
+        self.table.horizontalHeader().setSectionResizeMode(QHeaderView.Stretch)
+        self.table.verticalHeader().hide()
+        self.table.setEditTriggers(QTableWidget.AllEditTriggers)
+        self.table.itemChanged.connect(self._edited)
+        self.set_rules(rules)
+
+        presets = QPushButton("Add a Preset", autoDefault=False)
+        presets.setMenu(QMenu(presets))
+        for name, pairs in PRESETS.items():
+            shown = ", ".join(f"{written} → {counted}" for written, counted in pairs)
+            presets.menu().addAction(f"{name} ({shown})", lambda n=name: self.add_preset(n))
+        remove = QPushButton("Remove Rule", autoDefault=False, clicked=self.remove_current)
+        buttons = QHBoxLayout()
+        buttons.addWidget(presets)
+        buttons.addWidget(remove)
+        buttons.addStretch()
+        layout = QVBoxLayout(self)
+        hint = "Type one or more letters on each side. An empty right side drops them."
+        layout.addWidget(plain_label(hint))
+        layout.addWidget(self.table)
+        layout.addLayout(buttons)
+
+    def rules(self) -> list[list[str]]:
+        return [row for row in self._rows() if row[0]]
+
+    def _rows(self) -> list[list[str]]:
+        return [
+            [self.table.item(row, column).text().strip() for column in (0, 1)]
+            for row in range(self.table.rowCount())
+        ]
+
+    def set_rules(self, rules: Iterable[Sequence[str]]) -> None:
+        self.table.setRowCount(0)
+        for rule in (*rules, ("", "")):
+            self._append(rule)
+
+    def _append(self, rule: Sequence[str]) -> None:
+        with QSignalBlocker(self.table):
+            row = self.table.rowCount()
+            self.table.insertRow(row)
+            for column, text in enumerate(rule):
+                self.table.setItem(row, column, QTableWidgetItem(text))
+
+    def add_preset(self, name: str) -> None:
+        rules = self.rules()
+        taken = {written for written, _ in rules}
+        self.set_rules([*rules, *(pair for pair in PRESETS[name] if pair[0] not in taken)])
+        self._edited()
+
+    def remove_current(self) -> None:
+        if self.table.currentRow() < self.table.rowCount() - 1:
+            self.table.removeRow(self.table.currentRow())
+            self._edited()
+
+    def _edited(self) -> None:
+        if any(self._rows()[-1]):
+            self._append(("", ""))
+        self.changed.emit(self.rules())

@@ -1,0 +1,19 @@
+"""Import this first: it keeps Orange off the network and out of the user's settings."""
+
+import atexit
+import contextlib
+import os
+import shutil
+import tempfile
+
+_home = tempfile.mkdtemp(prefix="doclength-")
+atexit.register(shutil.rmtree, _home, ignore_errors=True)
+for _name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"):
+    os.environ[_name] = _home
+os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
+
+with contextlib.suppress(ImportError):
+    import nltk
+
+    # Importing the Text add-on starts a thread that downloads NLTK's data.
+    nltk.download = lambda *args, **kwargs: True

@@ -1,0 +1,1 @@
+"""The example workflows, with their data and lessons."""
