@@ -247,8 +247,7 @@ def _cluster_effect(
 _WORDING = {
     "normalize": (
         "Length dominates: normalize.",
-        "Documents lie close because they are about as long. Use Length Normalizer, "
-        "with probability or cosine.",
+        "Documents group by how long they are. Use Length Normalizer, with probability or cosine.",
     ),
     "filter": (
         "Short documents are outliers: filter.",

@@ -63,10 +63,7 @@ def cut_excerpts(
         report = stage(progress, source / len(texts), (source + 1) / len(texts))
         offsets, positions = _cut_points(text, kinds, unit, whole_words, report)
         wanted = _spans(int(positions[-1]), size, mode, count, random)
-        first, last = _nearest(positions, wanted)
-        # One long word can swallow a whole piece, or make two prefixes the same.
-        kept = (last > first) & (np.diff(last, prepend=-1) > 0)
-        first, last = first[kept], last[kept]
+        first, last = _snap(positions, wanted)
         characters += int((offsets[last] - offsets[first]).sum())
         _refuse_if_too_many(len(result.excerpts) + len(first), characters)
         spans = np.array([positions[first], positions[last], offsets[first], offsets[last]])
@@ -134,6 +131,19 @@ def _spans(
     if mode == "random":
         starts += np.sort(random.integers(length - taken * size + 1, size=taken))
     return np.array([starts, starts + size])
+
+
+def _snap(positions: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The cut points nearest to the spans wanted, with at least a word between them."""
+    first, last = _nearest(positions, wanted)
+    first = np.minimum(first, len(positions) - 2)
+    last = np.maximum(last, first + 1)
+    # One long word can swallow a whole piece, or make two prefixes the same.
+    distinct = np.diff(last, prepend=0) > 0
+    first, last = first[distinct], last[distinct]
+    if wanted[0].any():
+        first[1:] = np.maximum(first[1:], last[:-1])
+    return first, last
 
 
 def _nearest(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:

@@ -16,6 +16,7 @@ from ..core.matrices import Matrix, as_matrix, dense, row_sums
 from ..core.ngrams import count_with
 from ..core.normalization import Normalization
 from .documents import declared_texts, preprocessed_texts, read_texts, text_columns
+from .scales import COUNT, SCALE
 
 # The index of the one column that is not a feature: the length, or the divisor.
 EXTRA = -1
@@ -153,6 +154,10 @@ class Normalizing(_Recipe):
         super().__init__(*counts, length, *numbers, *statistics)
 
     def __call__(self, data: Table) -> ColumnSource:
+        # Reopened from a file, a normalized column would pass for its own counts.
+        first = self._counts[0]
+        if first in data.domain and data.domain[first].attributes.get(SCALE, COUNT) != COUNT:
+            return _unknown_columns(data)
         lengths = dense(read_numbers(data, [self._length]))[:, 0]
         counts = read_numbers(data, self._counts)
         values, divisors = self._normalization.apply(counts, lengths)

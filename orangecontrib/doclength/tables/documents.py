@@ -10,6 +10,7 @@ from ..core.errors import InputError
 from ..core.phrases import listed
 from .building import role_of
 
+_TEXT_NAMES = ("text", "content", "body")
 _TITLE_NAMES = ("title", "name", "file", "filename", "document", "id")
 _LONGEST_NAME = 60
 _SAMPLED_ROWS = 200
@@ -36,12 +37,21 @@ def choose_text_column(data: Table, name: str | None = None) -> Variable:
     if not candidates:
         raise InputError("The table has no text column. Connect Text Folder or Corpus.")
     size = {variable: _typical_size(data, variable) for variable in candidates}
-    longest = max(candidates, key=size.__getitem__)
-    declared = max(declared_texts(data), key=size.__getitem__, default=longest)
-    is_first = declared == next((v for v in candidates if v.is_string), None)
-    if is_first and size[declared] * _TITLE_TO_TEXT < size[longest]:
-        return longest
-    return declared
+    longest = max(candidates, key=lambda v: (_could_be_text(v), size[v]))
+    if declared := declared_texts(data):
+        chosen = max(declared, key=size.__getitem__)
+        if chosen != next((v for v in candidates if v.is_string), None):
+            return chosen
+    else:
+        chosen = next((v for v in candidates if v.name.lower() in _TEXT_NAMES), longest)
+    return longest if size[chosen] * _TITLE_TO_TEXT < size[longest] else chosen
+
+
+def _could_be_text(variable: Variable) -> bool:
+    """Whether it holds more than the labels of a category."""
+    return variable.is_string or any(
+        len(value) > _LONGEST_NAME or value.count(" ") > 2 for value in variable.values[:20]
+    )
 
 
 def declared_texts(data: Table) -> list[Variable]:

@@ -7,7 +7,7 @@ from Orange.data import DiscreteVariable, Domain, StringVariable, Table, Variabl
 from Orange.data.util import get_unique_names_duplicates
 
 from ..core.excerpts import Excerpt
-from .building import annotated, labelled, number_column
+from .building import annotated, labelled, meta_columns, number_column, rebuilt, role_of
 from .counting import descriptive_columns
 from .documents import Names
 
@@ -42,6 +42,9 @@ def excerpts_table(data: Table, text: Variable, excerpts: list[Excerpt]) -> Tabl
             number_column("Size", np.array(sizes, float), 0),
         ],
     )
+    # Hierarchical Clustering labels its leaves with the first string column.
+    metas_in_order = sorted(meta_columns(table), key=lambda c: role_of(c[0]) != "excerpt")
+    table = rebuilt(table, metas=metas_in_order)
     weights = data.W[rows] if data.has_weights() else None
     result = type(data).from_numpy(
         table.domain, table.X, table.Y, table.metas, weights, deepcopy(data.attributes)

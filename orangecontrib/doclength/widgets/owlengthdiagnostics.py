@@ -7,7 +7,6 @@ from AnyQt.QtCore import QRectF, Qt
 from AnyQt.QtWidgets import QApplication
 from Orange.data import Table
 from Orange.misc import DistMatrix
-from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Output
 
 from ..core.diagnostics import MOST_TESTED, PERMUTATIONS
@@ -20,9 +19,11 @@ from .parts.form import AUTOMATIC, Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
 from .parts.group_choice import GroupChoice, class_column, cluster_column
 from .parts.plot import GREY, ORANGE, Plot, faint, thinned
+from .parts.settings import saved
 
 _SHORT_TO_LONG = ("#E8A917", "#B4B232", "#6DB35A", "#2FA884", "#2492A8", "#3572C0", "#7050C8")
 _MOST_RAYS = 150
+_MOST_LABELLED = 12
 
 
 class _View(NamedTuple):
@@ -48,11 +49,11 @@ class OWLengthDiagnostics(FrequencyWidget):
         annotated = Output("Data", Table, default=True)
         selected = Output("Selected Data", Table)
 
-    cluster_column = Setting(AUTOMATIC, schema_only=True)
-    genre_column = Setting(AUTOMATIC, schema_only=True)
+    cluster_column = saved(AUTOMATIC)
+    genre_column = saved(AUTOMATIC)
     # The rows selected, and how many rows the table had.
-    selection = Setting([], schema_only=True)
-    selection_among = Setting(0, schema_only=True)
+    selection = saved([])
+    selection_among = saved(0)
 
     def __init__(self) -> None:
         super().__init__()
@@ -68,6 +69,7 @@ class OWLengthDiagnostics(FrequencyWidget):
         self._genres = GroupChoice(choice, "None", class_column)
         titles = "Norm and length", "Principal components", "Distance from the centre"
         self.plots = [self.pages.add(title, Plot(selectable=True)) for title in titles]
+        self.plots[1].setAspectLocked()  # or the angles would be false
         self._places: list[tuple[np.ndarray, np.ndarray]] = []
         for index, plot in enumerate(self.plots):
             plot.plotItem.vb.selected.connect(lambda area, i=index: self.select_area(i, area))
@@ -144,6 +146,8 @@ class OWLengthDiagnostics(FrequencyWidget):
         component_plot.line(rays[:, 0], rays[:, 1], faint(GREY, 90), width=1, connect="pairs")
         component_plot.points(origin[:1], origin[1:], GREY, lambda _: "The origin", size=11)
         component_plot.note("origin, with the angles between documents", GREY)
+        if len(rows) <= _MOST_LABELLED:
+            component_plot.labels(points, [source.names[row] for row in rows])
         if noise is not None:
             distance_plot.line(*noise, ORANGE, "sampling noise alone")
 

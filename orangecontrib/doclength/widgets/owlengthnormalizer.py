@@ -4,7 +4,6 @@ from typing import NamedTuple
 
 import numpy as np
 from Orange.data import Table
-from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Output
 
 from ..core.matrices import dense
@@ -18,6 +17,7 @@ from .parts.base import Outcome
 from .parts.form import Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
 from .parts.listing import Field, Listing
+from .parts.settings import saved
 
 
 class _Method(NamedTuple):
@@ -79,9 +79,9 @@ class OWLengthNormalizer(FrequencyWidget):
         normalized = Output("Normalized Data", Table, default=True)
         empty = Output("Empty Documents", Table)
 
-    method = Setting("probability")
-    base = Setting(int(DEFAULT_BASE))
-    slope = Setting(DEFAULT_SLOPE)
+    method = saved("probability")
+    base = saved(int(DEFAULT_BASE))
+    slope = saved(DEFAULT_SLOPE)
 
     def __init__(self) -> None:
         super().__init__()

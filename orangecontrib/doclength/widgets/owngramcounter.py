@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 from Orange.data import Table
 from Orange.widgets import gui
-from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Output
 
 from ..core.counting.options import CountingOptions
@@ -25,6 +24,7 @@ from .parts.base import Job, JobWidget, Memo, Outcome
 from .parts.form import AUTOMATIC, Form
 from .parts.listing import Field, Listing
 from .parts.rule_editor import RuleEditor
+from .parts.settings import saved
 
 # A key that no column can have.
 TOKENS = " tokens"
@@ -63,16 +63,15 @@ class OWNgramCounter(JobWidget):
     class Outputs:
         counts = Output("Counts", Table)
 
-    text_column = Setting(AUTOMATIC, schema_only=True)
-    n = Setting(2)
-    boundaries = Setting("within")
-    ignore_case = Setting(True)
-    top = Setting(DEFAULT_TOP)
-    min_percent = Setting(0)
-    # These belong to one corpus, and must not become a new widget's defaults.
-    ignore_diacritics = Setting(False, schema_only=True)
-    join_hyphenated = Setting(False, schema_only=True)
-    equivalences = Setting([], schema_only=True)
+    text_column = saved(AUTOMATIC)
+    n = saved(2)
+    boundaries = saved("within")
+    ignore_case = saved(True)
+    top = saved(DEFAULT_TOP)
+    min_percent = saved(0)
+    ignore_diacritics = saved(False)
+    join_hyphenated = saved(False)
+    equivalences = saved([])
 
     def __init__(self) -> None:
         super().__init__()

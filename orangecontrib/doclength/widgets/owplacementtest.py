@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from Orange.data import Table, Variable
-from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Output
 
 from ..core.phrases import counted, listed
@@ -19,6 +18,7 @@ from .parts.frequency_widget import Analysis, FrequencyWidget
 from .parts.group_choice import GroupChoice, class_column, cluster_column
 from .parts.listing import Field, Listing
 from .parts.plot import BLUE, GREY, SERIES, Plot, faint
+from .parts.settings import saved
 from .parts.threshold_plots import Cut, draw_cuts
 
 _MOST_CURVES = 60
@@ -44,10 +44,10 @@ class OWPlacementTest(FrequencyWidget):
     class Outputs:
         data = Output("Data", Table)
 
-    group_column = Setting(AUTOMATIC, schema_only=True)
-    target_percent = Setting(95)
-    longest_percent = Setting(25)
-    seed = Setting(0)
+    group_column = saved(AUTOMATIC)
+    target_percent = saved(95)
+    longest_percent = saved(25)
+    seed = saved(0)
 
     def __init__(self) -> None:
         super().__init__()
@@ -66,7 +66,7 @@ class OWPlacementTest(FrequencyWidget):
         form.number("Seed:", "seed", (0, 10**9), "Another seed gives other samples.")
         self.overall = self.pages.add("Overall", Plot())
         self.by_group = self.pages.add("By group", Plot())
-        self.listing = self.pages.add("Documents", Listing())
+        self.listing = self.pages.add("Documents", Listing(stretch_last=True))
         self.add_length_control()
 
     def use_table(self, data: Table | None) -> None:
@@ -117,7 +117,7 @@ class OWPlacementTest(FrequencyWidget):
                 plot.band(curve.sizes, curve.low, curve.high, colour, label)
             plot.points(curve.sizes, curve.share, colour, describe, size=5)
         if not has_colours:
-            shown = f"{min(len(curves), _MOST_CURVES)} of {len(curves)} groups"
+            shown = f"{min(len(curves), _MOST_CURVES)} groups"
             self.by_group.note(f"A line for each of {shown}; point at one for its name.")
         for plot in (self.overall, self.by_group):
             ends = overall.sizes[[0, -1]]
@@ -146,7 +146,7 @@ def _outcome(
     else:
         headline = f"From {length:,.0f} {unit}, {target:.0%} of samples land in {home}."
         short = is_short(source.lengths, length).sum()
-        detail = f"{short:,} of {counted(len(source.lengths), 'document')} fall short of that."
+        detail = f"Shorter than that: {short:,} of {counted(len(source.lengths), 'document')}."
         if length == curve.sizes[0]:
             detail += " Shorter samples were not tested."
     if formula is not None:
@@ -169,7 +169,7 @@ def _outcome(
     documents = [
         Field("Document", [source.names[row] for row in range(len(table))]),
         Field("Length", source.lengths, ",.0f"),
-        Field("Stays in group", placement.stays, ".0%"),
+        Field("Stays in group" if groups else "A half finds the rest", placement.stays, ".0%"),
         Field("Otherwise goes to", others),
     ]
     cuts = [

@@ -3,9 +3,8 @@
 from dataclasses import replace
 from typing import NamedTuple
 
-from AnyQt.QtWidgets import QDoubleSpinBox
+from AnyQt.QtWidgets import QDoubleSpinBox, QLabel
 from Orange.data import Table
-from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Output
 
 from ..core.noise import Noise, TradeOff
@@ -22,6 +21,7 @@ from .parts.form import Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
 from .parts.listing import Field, Listing
 from .parts.plot import SERIES, Plot
+from .parts.settings import saved
 from .parts.threshold_plots import Cut, draw_distribution, draw_settling, draw_trade_off
 from .parts.variable_picker import VariablePicker
 
@@ -72,17 +72,17 @@ class OWSampleSizeThreshold(FrequencyWidget):
         variables = Output("Sample Sizes", Table, dynamic=False)
         estimable = Output("Estimable Variables", Table)
 
-    spread = Setting("observed", schema_only=True)
-    confidence = Setting(95.0)
-    tolerance_unit = Setting("sd")
-    tolerance_sd = Setting(1.0)
-    tolerance_percent = Setting(25.0)
-    tolerance_absolute = Setting(0.005)
-    variables = Setting(DEFAULT_VARIABLES)
-    consensus = Setting("median")
-    quantile_percent = Setting(75)
-    axis = Setting("rank")
-    plotted = Setting([], schema_only=True)
+    spread = saved("observed")
+    confidence = saved(95.0)
+    tolerance_unit = saved("sd")
+    tolerance_sd = saved(1.0)
+    tolerance_percent = saved(25.0)
+    tolerance_absolute = saved(0.005)
+    variables = saved(DEFAULT_VARIABLES)
+    consensus = saved("median")
+    quantile_percent = saved(75)
+    axis = saved("rank")
+    plotted = saved([])
 
     def __init__(self) -> None:
         super().__init__()
@@ -110,7 +110,8 @@ class OWSampleSizeThreshold(FrequencyWidget):
         form = Form(self, "Plot", self.redraw)
         form.choice("Documents:", "axis", _AXES)
         self.picker = VariablePicker()
-        form.add("", self.picker, f"Ctrl-click to plot up to {len(SERIES)} variables at once.")
+        form.add("", QLabel(f"Variables (Ctrl-click for up to {len(SERIES)}):"))
+        form.add("", self.picker)
         self.picker.picked.connect(self._set_plotted)
 
         self.settling = self.pages.add("Shares", Plot())

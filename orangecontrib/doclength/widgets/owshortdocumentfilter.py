@@ -5,7 +5,6 @@ from typing import NamedTuple
 import numpy as np
 import pyqtgraph as pg
 from Orange.data import Table
-from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Output
 
 from ..core.errors import InputError
@@ -23,6 +22,7 @@ from .parts.form import Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
 from .parts.listing import Field, Listing
 from .parts.plot import BLUE, ORANGE, Plot
+from .parts.settings import saved
 from .parts.threshold_plots import Cut, draw_trade_off
 
 _SOURCES = {
@@ -53,12 +53,12 @@ class OWShortDocumentFilter(FrequencyWidget):
         short = Output("Short Documents", Table)
         annotated = Output("All Documents", Table)
 
-    threshold_source = Setting("upstream", schema_only=True)
-    manual_threshold = Setting(1000, schema_only=True)
+    threshold_source = saved("upstream")
+    manual_threshold = saved(1000)
 
     def __init__(self) -> None:
         super().__init__()
-        form = Form(self, "Threshold")
+        self._form = form = Form(self, "Threshold")
         form.radios("threshold_source", _SOURCES)
         form.number("At least:", "manual_threshold", (0, _LONGEST), singleStep=100)
         self.plot = self.pages.add("Lengths", Plot())
@@ -68,7 +68,7 @@ class OWShortDocumentFilter(FrequencyWidget):
         self.add_length_control()
 
     def show_settings(self) -> None:
-        self.controls.manual_threshold.setEnabled(self.threshold_source == "manual")
+        self._form.show_row(self.controls.manual_threshold, self.threshold_source == "manual")
 
     def analysis(self) -> Analysis:
         manual = UpstreamThreshold(self.manual_threshold, "")

@@ -4,7 +4,6 @@ from typing import Any
 
 from Orange.data import Table
 from Orange.widgets import gui
-from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input, Output
 
 from ..core.errors import InputError
@@ -17,6 +16,7 @@ from ..tables.excerpts import excerpts_table
 from .parts.base import Job, JobWidget, Outcome
 from .parts.form import AUTOMATIC, Form
 from .parts.listing import Field, Listing
+from .parts.settings import saved
 
 _MODES = {
     "pieces": ("Equal pieces", "One after another. What is left at the end is dropped."),
@@ -45,15 +45,15 @@ class OWTextExcerpts(JobWidget):
     class Outputs:
         excerpts = Output("Excerpts", Table)
 
-    text_column = Setting(AUTOMATIC, schema_only=True)
-    mode = Setting("pieces")
-    unit = Setting("letters")
-    piece_size = Setting(2000)
-    prefix_size = Setting(10)
-    most = Setting(0)
-    passages = Setting(1)
-    whole_words = Setting(True, schema_only=True)
-    seed = Setting(0)
+    text_column = saved(AUTOMATIC)
+    mode = saved("pieces")
+    unit = saved("letters")
+    piece_size = saved(2000)
+    prefix_size = saved(10)
+    most = saved(0)
+    passages = saved(1)
+    whole_words = saved(True)
+    seed = saved(0)
 
     def __init__(self) -> None:
         super().__init__()

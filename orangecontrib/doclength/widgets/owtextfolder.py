@@ -8,7 +8,6 @@ from AnyQt.QtGui import QDropEvent
 from AnyQt.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QPushButton
 from Orange.data import Table
 from Orange.widgets import gui
-from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Output
 
 from ..core.errors import InputError
@@ -20,6 +19,7 @@ from .parts.base import Job, JobWidget, Memo, Outcome
 from .parts.folder_paths import find_folder, recent_folders, remember_folder, saved_paths
 from .parts.form import AUTOMATIC, Form
 from .parts.listing import Field, Listing
+from .parts.settings import saved
 
 _ENCODINGS = {
     AUTOMATIC: "Automatic",
@@ -63,11 +63,11 @@ class OWTextFolder(JobWidget):
     class Outputs:
         texts = Output("Texts", Table, dynamic=False)
 
-    absolute_path = Setting("", schema_only=True)
-    relative_path = Setting("", schema_only=True)
-    encoding = Setting(AUTOMATIC, schema_only=True)
-    skip_gutenberg = Setting(True, schema_only=True)
-    class_column = Setting(AUTOMATIC, schema_only=True)
+    absolute_path = saved("")
+    relative_path = saved("")
+    encoding = saved(AUTOMATIC)
+    skip_gutenberg = saved(True)
+    class_column = saved(AUTOMATIC)
 
     def __init__(self) -> None:
         super().__init__()

@@ -6,18 +6,19 @@ from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
-from AnyQt.QtCore import QSize, QTimer
+from AnyQt.QtCore import QTimer
 from AnyQt.QtWidgets import QPushButton
 from Orange.data import Table
 from Orange.widgets import gui
-from Orange.widgets.settings import Setting
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
 from Orange.widgets.widget import Msg, OWWidget
+from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 
 from ...core.errors import InputError
 from ...core.progress import Progress
 from .banner import Banner
 from .pages import Pages
+from .settings import saved
 
 
 @dataclass
@@ -68,7 +69,9 @@ class JobWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignor
     """Subclasses give `job`, which captures the settings, and `display`."""
 
     idle_text = ""
-    auto_commit = Setting(True)
+    # Without the Matplotlib formats, which would lose the lines and the legend.
+    graph_writers = [PngFormat, SvgFormat, PdfFormat]
+    auto_commit = saved(True)
 
     class Error(OWWidget.Error):
         problem = Msg("{}")
@@ -84,6 +87,8 @@ class JobWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignor
         ConcurrentWidgetMixin.__init__(self)
         self.outcome = Outcome(self.idle_text)
         self._send_when_done = False
+        # Fits 1366 x 768. Qt would cut a size hint to two thirds of the screen.
+        self.resize(1000, 640)
         self.banner, self.pages = Banner(), Pages()
         self.banner.show_text(self.idle_text, "", [])
         self.mainArea.layout().addWidget(self.banner)
@@ -96,9 +101,6 @@ class JobWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignor
         # Quick jobs would only make the button flicker.
         self._stop_delay = QTimer(self, singleShot=True, interval=150)
         self._stop_delay.timeout.connect(lambda: self.stop_button.setEnabled(True))
-
-    def sizeHint(self) -> QSize:
-        return QSize(960, 600)
 
     def job(self) -> Job | None:
         """What to run for the present input and settings; None without input."""

@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from Orange.data import Table
 from Orange.widgets import gui
-from Orange.widgets.settings import Setting
 from Orange.widgets.widget import Input
 
 from ...core.progress import Progress
@@ -14,6 +13,7 @@ from ...tables.lengths import length_candidates
 from ...tables.thresholds import counted_corpus
 from .base import Job, JobWidget, Memo, Outcome
 from .form import AUTOMATIC, Form
+from .settings import saved
 
 _MOST_OFFERED = 1000
 
@@ -29,7 +29,7 @@ class FrequencyWidget(JobWidget, openclass=True):  # type: ignore[call-arg]
     class Inputs:
         data = Input("Data", Table, default=True)
 
-    length_column = Setting(AUTOMATIC, schema_only=True)
+    length_column = saved(AUTOMATIC)
 
     def __init__(self) -> None:
         super().__init__()

@@ -49,13 +49,13 @@ class _Model(QAbstractTableModel):
         if orientation != Qt.Horizontal or section >= len(self.fields):
             return None
         field = self.fields[section]
-        return field.title if role == Qt.DisplayRole else self._alignment(field, role)
+        return f" {field.title} " if role == Qt.DisplayRole else self._alignment(field, role)
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
         field = self.fields[index.column()]
         if role in (Qt.DisplayRole, Qt.ToolTipRole):
             text = field.text(self.order[index.row()])
-            return text if role == Qt.DisplayRole else tooltip(text)
+            return f" {text} " if role == Qt.DisplayRole else tooltip(text)
         return self._alignment(field, role)
 
     @staticmethod
@@ -97,7 +97,8 @@ class Listing(QTableView):
         for column, field in enumerate(fields):
             texts = [field.title, *(field.text(row) for row in model.order[:30])]
             width = max(map(metrics.horizontalAdvance, texts)) + 36
-            self.setColumnWidth(column, min(width, _WIDEST_COLUMN))
+            fills_rest = header.stretchLastSection() and column == len(fields) - 1
+            self.setColumnWidth(column, 80 if fills_rest else min(width, _WIDEST_COLUMN))
 
     def as_html(self) -> str:
         fields, order = self.model().fields, self.model().order

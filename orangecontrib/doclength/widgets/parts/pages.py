@@ -23,9 +23,12 @@ class Pages(QTabWidget):
 
     @property
     def plot(self) -> Any:
-        """What Save Image saves: the plot in view, or else the first."""
+        """What Save Image saves: the plot in view, or else the first.
+
+        As a scene it is drawn by Qt; pyqtgraph's own SVG export fails on Qt 6.12.
+        """
         pages = [self.currentWidget(), *(page for _, page in self._titled())]
-        return next(page for page in pages if isinstance(page, Plot)).plotItem
+        return next(page for page in pages if isinstance(page, Plot)).scene()
 
     def clear_all(self) -> None:
         for _, page in self._titled():
@@ -36,6 +39,6 @@ class Pages(QTabWidget):
         for title, page in self._titled():
             if isinstance(page, Plot):
                 page.fit_for_export(self.currentWidget().size())
-                widget.report_plot(title, page.plotItem)
+                widget.report_plot(title, page.scene())
             elif isinstance(page, Listing) and page.model().rowCount():
                 widget.report_raw(title, page.as_html())

@@ -21,6 +21,7 @@ BLUE, ORANGE, GREEN, PINK, GOLD, SKY, GREY = (
 SERIES = (BLUE, GREEN, PINK, GOLD, SKY)
 
 MOST_POINTS = 3000
+_MOST_VECTOR_POINTS = 400
 _HOVER_PIXELS = 8
 
 
@@ -134,8 +135,10 @@ class Plot(PlotWidget):
         for shade, colour in enumerate([colours] if shades is None else colours):
             rows = shown if shades is None else shown[shades[shown] == shade]
             if len(rows):
-                brush, pen = faint(colour, 190), pg.mkPen(None)
-                self.addItem(pg.ScatterPlotItem(x[rows], y[rows], size=size, brush=brush, pen=pen))
+                style = {"size": size, "brush": faint(colour, 190), "pen": pg.mkPen(None)}
+                # Cached points draw faster, but are saved as bitmaps.
+                cached = len(shown) > _MOST_VECTOR_POINTS
+                self.addItem(pg.ScatterPlotItem(x[rows], y[rows], useCache=cached, **style))
         if describe:
             self._hoverable.append((x[shown], y[shown], lambda i: describe(shown[i])))
 
@@ -165,6 +168,18 @@ class Plot(PlotWidget):
         self.addItem(line)
         self.note(label, colour, "┆" if dashed else "┃")
         return line
+
+    def labels(self, points: np.ndarray, texts: list[str]) -> None:
+        """Names beside the points that have room; the rest show theirs on hover."""
+        gaps = np.linalg.norm(points[:, None] - points, axis=2)
+        np.fill_diagonal(gaps, np.inf)
+        middle = points[:, 0].mean()
+        for (x, y), text, gap in zip(points, texts, gaps.min(1), strict=True):
+            if gap > 0.1 * np.ptp(points, axis=0).max():
+                colour = self.palette().color(QPalette.Text)
+                label = pg.TextItem(text, colour, anchor=(0.75 if x > middle else 0.25, 1))
+                label.setPos(x, y)
+                self.addItem(label)
 
     def text_at(self, point: QPoint) -> str:
         view = self.plotItem.vb

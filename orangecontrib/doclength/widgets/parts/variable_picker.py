@@ -10,7 +10,10 @@ class VariablePicker(QListView):
     picked = pyqtSignal(list)
 
     def __init__(self) -> None:
-        super().__init__(uniformItemSizes=True, layoutMode=QListView.Batched)
+        super().__init__(
+            flow=QListView.LeftToRight, isWrapping=True, spacing=3, layoutMode=QListView.Batched
+        )
+        self.setResizeMode(QListView.Adjust)
         self.setModel(QStringListModel(self))
         self.setSelectionMode(QListView.ExtendedSelection)
         self.setEditTriggers(QListView.NoEditTriggers)
