@@ -27,6 +27,12 @@ def registry():
     return found
 
 
+def described(name):
+    """Orange has two widgets called Data Table, one of them hidden and out of date."""
+    found = [w for w in registry().widgets() if w.name == name]
+    return min(found, key=lambda widget: "Obsolete" in widget.category)
+
+
 def wait_until(condition, seconds=300):
     deadline = time.monotonic() + seconds
     while not condition():
@@ -66,8 +72,9 @@ class Workflow:
 
     def add(self, name, *upstream, **settings):
         """Adds a widget, with the link that dragging from each upstream one makes."""
-        (description,) = [w for w in registry().widgets() if w.name == name]
-        widget = self.scheme.widget_for_node(self.scheme.new_node(description, properties=settings))
+        widget = self.scheme.widget_for_node(
+            self.scheme.new_node(described(name), properties=settings)
+        )
         for source in upstream:
             self.link(source, widget)
         return widget
@@ -79,8 +86,8 @@ class Workflow:
         return self.scheme.new_link(source, best[0], sink, best[1])
 
     def source(self, table):
-        """A widget that sends `table`, and others through `send`."""
-        widget = self.add("Python Script")
+        """A widget that sends `table`, and others through `send_table`."""
+        widget = self.add("Randomize")
         self.wait()
         widget.send_table = widget.Outputs.data.send
         widget.send_table(table)

@@ -5,9 +5,11 @@ import os
 from functools import cache
 from pathlib import Path
 
+from orangecontrib.doclength import tutorials
+
 ROOT = Path(__file__).resolve().parents[2]
 CORPORA = Path(os.environ.get("DOCLENGTH_CORPORA", ROOT.parent / "shared" / "corpora"))
-TUTORIALS = ROOT / "tutorials"
+TUTORIALS = Path(tutorials.__file__).parent
 
 
 @cache

@@ -1,0 +1,1 @@
+"""Measurements. Run them from the checkout; docs/development.md says how."""

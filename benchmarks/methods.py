@@ -1,0 +1,171 @@
+"""Our methods beside the paper's and Cosine Delta: python -m benchmarks.methods [folder ...]
+
+Each further folder, of long texts by different authors or on different subjects, is added
+to the comparison of normalizations.
+"""
+
+import sys
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import cdist
+from sklearn.metrics import adjusted_rand_score
+
+from benchmarks.timing import heading, row
+from orangecontrib.doclength import count_ngrams, estimate_threshold, normalize, placement_test
+from orangecontrib.doclength.core.reading.folder import load_folder
+from tests.support.corpora import load
+
+DRAWS = 20
+DELTA_COLUMNS = (100, 200, 300, 400, 500, None)
+
+
+class Passages:
+    def __init__(self, texts):
+        self.counts = count_ngrams(texts)
+        self.width = self.counts.matrix.shape[1]
+        self.sequences = list(self.counts.passages(texts)(np.arange(self.width)))
+
+    def draw(self, low, high, random, parts=1):
+        """One passage of log-uniform length from each part of each text."""
+        rows = []
+        for sequence in (p for s in self.sequences for p in np.array_split(s, parts)):
+            size = min(len(sequence), int(np.exp(random.uniform(np.log(low), np.log(high)))))
+            start = random.integers(len(sequence) - size + 1)
+            rows.append(np.bincount(sequence[start : start + size], minlength=self.width))
+        return np.array(rows)
+
+
+def stability(novels):
+    heading(
+        "75 novels, then with 75 fragments",
+        "Threshold",
+        "Novels",
+        "With fragments",
+        "Mean change",
+        "Largest change",
+    )
+    whole = novels.counts.matrix.toarray()
+    mixed = [
+        np.vstack([whole, novels.draw(100, 2000, np.random.default_rng(s))]) for s in range(DRAWS)
+    ]
+    for spread in ("observed", "corrected"):
+        before = estimate_threshold(whole, spread=spread).length
+        after = np.array([estimate_threshold(m, spread=spread).length for m in mixed])
+        change = after / before - 1
+        largest = change[abs(change).argmax()]
+        row(
+            spread,
+            f"{before:,.0f}",
+            f"{after.mean():,.0f}",
+            f"{change.mean():+.1%}",
+            f"{largest:+.1%}",
+        )
+
+
+def cosine_delta(counts, columns):
+    frequent = np.argsort(-counts.sum(0), kind="stable")[: np.count_nonzero(counts.sum(0))]
+    shares = normalize(counts)[:, frequent[:columns]]
+    scores = (shares - shares.mean(0)) / shares.std(0)
+    return scores / np.linalg.norm(scores, axis=1, keepdims=True)
+
+
+def compare_normalizations(title, passages, labels, low, high, parts=1):
+    labels, scores = np.repeat(labels, parts), []
+    for seed in range(DRAWS):
+        counts = passages.draw(low, high, np.random.default_rng(seed), parts)
+        tables = [normalize(counts, method) for method in ("residuals", "probability")]
+        tables += [cosine_delta(counts, columns) for columns in DELTA_COLUMNS]
+        trees = [fcluster(linkage(t, "ward"), len(set(labels)), "maxclust") for t in tables]
+        scores.append([adjusted_rand_score(labels, tree) for tree in trees])
+    residuals, probability, *deltas = np.mean(scores, 0)
+    best = f"{max(deltas):.3f} ({DELTA_COLUMNS[np.argmax(deltas)] or 'all'})"
+    ratios = [
+        f"{residuals / other:.2f}" if min(other, residuals) > 0.02 else "–"
+        for other in (probability, max(deltas))
+    ]
+    row(title, f"{probability:.3f}", best, f"{residuals:.3f}", *ratios)
+
+
+def by_source(title, texts, shortest, low, high):
+    passages = Passages([text for text in texts if len(text) >= shortest])
+    compare_normalizations(title, passages, range(len(passages.sequences)), low, high, parts=3)
+
+
+def normalizations(novels, folders):
+    columns = "Probability", "Best Cosine Delta (columns)", "Residuals", "÷ probability", "÷ Delta"
+    heading("Adjusted Rand index of Ward clusters", "Excerpts of", *columns)
+    authors = [entry["author"] for entry in load("novels")[1]]
+    compare_normalizations("novels, by author", novels, authors, 1000, 100_000)
+    by_source("middle-english, by source", load("middle-english")[0], 50_000, 200, 10_000)
+    by_source("old-english-poems, by source", load("old-english-poems")[0], 10_000, 500, 10_000)
+    texts, labels = labelled("federalist", "author")
+    compare_normalizations("federalist, by author", Passages(texts), labels, 3000, 30_000)
+    for folder in map(load_folder, folders):
+        by_source(f"{folder.name}, by source", [f.text for f in folder.files], 40_000, 500, 15_000)
+
+
+def labelled(name, key):
+    """The texts whose label is a real one, shared with at least one other."""
+    texts, index = load(name)
+    labels = [entry[key].rpartition(": ")[2] for entry in index]
+    real = [
+        labels.count(x) > 1 and x not in ("Disputed", "Other") and (key != "author" or " " not in x)
+        for x in labels
+    ]
+    return [t for t, r in zip(texts, real, strict=True) if r], np.array(labels)[real]
+
+
+def misplaced(counts, labels):
+    """Whether each document is nearer to another group than to the rest of its own."""
+    wrong = []
+    for index, shares in enumerate(normalize(counts)):
+        others = np.arange(len(labels)) != index
+        groups = np.unique(labels[others])
+        pooled = normalize([counts[others & (labels == group)].sum(0) for group in groups])
+        wrong.append(groups[cdist([shares], pooled).argmin()] != labels[index])
+    return np.array(wrong)
+
+
+def misplacement(novels):
+    heading("Misplaced documents", "Corpus and label", "Threshold", "Under it", "Above it")
+    cases = {}
+    for name, key in (
+        ("historical-english", "period"),
+        ("middle-english", "source"),
+        ("old-english-poems", "collection"),
+        ("federalist", "author"),
+    ):
+        texts, labels = labelled(name, key)
+        cases[f"{name}, {key}"] = count_ngrams(texts).matrix.toarray(), labels
+    excerpts = novels.draw(1000, 100_000, np.random.default_rng(0))
+    cases["novel excerpts, author"] = excerpts, labelled("novels", "author")[1]
+    for title, (counts, labels) in cases.items():
+        wrong = misplaced(counts, labels)
+        for spread in ("observed", "corrected"):
+            threshold = estimate_threshold(counts, spread=spread)
+            parts = wrong[threshold.short], wrong[~threshold.short]
+            shares = [
+                f"{p.sum()} of {len(p)} ({p.mean():.0%})" if len(p) else "none" for p in parts
+            ]
+            row(title, f"{spread}: {threshold.length:,.0f}", *shares)
+
+
+def passages_and_draws():
+    heading("middle-english: 500 pairs find their source", "Sources", "Passages", "Random draws")
+    texts = load("middle-english")[0]
+    counts = count_ngrams(texts)
+    for share in (0.25, 0.5, 0.9):
+        curves = [
+            placement_test(counts.matrix, passages=passages, longest_share=share).overall
+            for passages in (counts.passages(texts), None)
+        ]
+        row(f"longest {share:.0%}", *(f"{c.share[c.sizes == 500][0]:.0%}" for c in curves))
+
+
+if __name__ == "__main__":
+    novel_passages = Passages(load("novels")[0])
+    stability(novel_passages)
+    normalizations(novel_passages, sys.argv[1:])
+    misplacement(novel_passages)
+    passages_and_draws()

@@ -1,0 +1,24 @@
+"""All timings, as Markdown tables: python -m benchmarks.speed [section ...]"""
+
+import sys
+
+from tests.support import canvas as _qt  # noqa: F401  (the web engine must load first)
+
+# isort: split
+from benchmarks import canvas, counting, features
+
+SECTIONS = {
+    "counting": counting.beside_scikit_learn,
+    "scale": counting.at_a_gigabyte,
+    "normalizing": features.normalizing,
+    "growth": features.growth,
+    "controls": canvas.changed_controls,
+    "large": canvas.large_corpus,
+    "import": canvas.importing,
+}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(SECTIONS):
+        sys.exit(f"The sections are: {', '.join(SECTIONS)}.")
+    for name in sys.argv[1:] or SECTIONS:
+        SECTIONS[name]()

@@ -1,0 +1,71 @@
+import numpy as np
+import pytest
+
+from orangecontrib.doclength import (
+    InputError,
+    LengthNormalizer,
+    NgramCounter,
+    SampleSizeThreshold,
+    ShortDocumentFilter,
+    estimate_threshold,
+)
+from tests.support.reference import reference_counts
+
+
+@pytest.fixture
+def tales(text_addon):
+    return text_addon.Corpus.from_file("grimm-tales")
+
+
+def preprocess(corpus):
+    from orangecontrib.text import preprocess as steps
+
+    chain = [steps.LowercaseTransformer(), steps.RegexpTokenizer(), steps.RegexpFilter("^the$")]
+    return steps.PreprocessorList(chain)(corpus)
+
+
+def bag_of_words(corpus, **options):
+    from orangecontrib.text.vectorization import BowVectorizer
+
+    return BowVectorizer(**options).transform(corpus)
+
+
+def test_a_corpus_stays_whole(tales):
+    corpus = preprocess(tales)
+    result = LengthNormalizer()(
+        ShortDocumentFilter()(SampleSizeThreshold()(NgramCounter()(corpus)))
+    )
+    rows = np.flatnonzero(np.isin(corpus.ids, result.ids))
+    assert type(result) is type(corpus)
+    assert 0 < len(rows) < len(corpus)
+    assert (result.language, result.name) == ("en", corpus.name)
+    assert result.text_features == corpus.text_features
+    assert list(result.titles) == list(corpus.titles[rows])
+    assert list(result.tokens) == list(corpus.tokens[rows])
+    assert result.pp_documents == [corpus.pp_documents[row] for row in rows]
+
+
+def test_preprocessed_tokens_are_counted_only_when_asked(tales):
+    corpus = preprocess(tales[:5])
+    original, tokens = (NgramCounter(preprocessed=asked)(corpus) for asked in (False, True))
+    assert original.get_column("th")[0] == reference_counts(tales.documents[:1])[0]["th"]
+    assert tokens.get_column("th")[0] == reference_counts([" ".join(corpus.tokens[0])])[0]["th"]
+    assert tokens.get_column("th")[0] < original.get_column("th")[0]
+    assert tales[:5].transform(tokens.domain).X.tolist() == tokens.X.tolist()
+
+
+def test_bag_of_words_is_a_count_table(text_addon):
+    tweets = text_addon.Corpus.from_file("election-tweets-2016")[:300]
+    words = bag_of_words(tweets)
+    counts = words.X[:, len(tweets.domain.attributes) :]
+    assert SampleSizeThreshold().estimate(words).length == estimate_threshold(counts).length
+    table = LengthNormalizer()(words)
+    np.testing.assert_allclose(table.X.sum(1), 1)
+    assert "Retweet count" in [variable.name for variable in table.domain.metas]
+    assert not any(variable.attributes.get("hidden") for variable in table.domain.attributes)
+    np.testing.assert_allclose(tweets[:2].transform(table.domain).X, table.X[:2])
+
+
+def test_weighted_words_are_not_taken_for_counts(tales):
+    with pytest.raises(InputError, match="not counts"):
+        SampleSizeThreshold()(bag_of_words(tales, wglobal="IDF"))

@@ -1,0 +1,233 @@
+"""What each widget does when a user works its controls."""
+
+import shutil
+
+import numpy as np
+import pytest
+from AnyQt.QtCore import QMimeData, QPointF, QRectF, Qt, QUrl
+from AnyQt.QtGui import QDropEvent
+
+from orangecontrib.doclength import LengthNormalizer, NgramCounter, SampleSizeThreshold
+from orangecontrib.doclength.widgets import owngramcounter
+from orangecontrib.doclength.widgets.parts.folder_drop import FolderDropHandler
+from orangecontrib.doclength.widgets.parts.form import NO_COLUMN
+from tests.support.canvas import APP, Workflow, choose, messages
+from tests.support.made_up import dialect_table, dialect_texts, number_table, text_table
+from tests.tables.test_chain import reopened
+from tests.tables.test_folders import write
+from tests.widgets.test_analysis import COUNTER, FILTER, NORMALIZER, THRESHOLD, clustering
+
+TEXTS = dialect_table()
+COUNTS = NgramCounter()(TEXTS)
+LENGTHS = COUNTS.get_column("Length")
+
+
+def cells(listing, column):
+    model = listing.model()
+    return [model.index(row, column).data().strip() for row in range(model.rowCount())]
+
+
+def test_a_dropped_folder_is_read_and_reloaded(flow, tmp_path):
+    book = "*** START OF THE PROJECT GUTENBERG EBOOK X ***\nthe tale"
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(str(write(tmp_path, {"a.txt": book, "b.pdf": "x"})))])
+    widget = flow.add("Text Folder")
+    widget.dropEvent(QDropEvent(QPointF(), Qt.CopyAction, mime, Qt.LeftButton, Qt.NoModifier))
+    assert flow.output(widget).get_column("content")[0].strip() == "the tale"
+    assert "Gutenberg" in widget.outcome.detail
+    assert cells(widget.remarks, 0) == ["b.pdf"]
+    widget.controls.skip_gutenberg.click()
+    assert flow.output(widget).get_column("content")[0] == book
+    write(tmp_path, {"c.txt": "more"})
+    widget.reload()
+    assert len(flow.output(widget)) == 2
+    assert flow.add("Text Folder").recent.itemData(0) == str(tmp_path)
+    assert FolderDropHandler().canDropFile(str(tmp_path))
+
+
+def test_a_workflow_travels_with_its_texts_and_no_private_path(flow, tmp_path):
+    teacher = write(tmp_path / "teacher", {"texts/a.txt": "first", "private/b.txt": "b"})
+    widget = flow.add("Text Folder")
+    widget.open(str(teacher / "private"))
+    widget.open(str(teacher / "texts"))
+    flow.wait().save(teacher / "class.ows")
+    assert "teacher" not in (teacher / "class.ows").read_text()
+    student = write(shutil.copytree(teacher, tmp_path / "student"), {"texts/a.txt": "second"})
+    with Workflow(student / "class.ows") as opened:
+        assert opened.output(opened["Text Folder"]).get_column("content").tolist() == ["second"]
+
+
+def test_choosing_columns_never_recounts(flow, monkeypatch):
+    widget = flow.add(COUNTER, flow.source(TEXTS))
+    width = flow.output(widget).X.shape[1]
+    monkeypatch.setattr(owngramcounter, "count_table", None)
+    widget.controls.top.setValue(10)
+    assert flow.output(widget).X.shape[1] == 10
+    assert f"{width - 10} dropped" in widget.outcome.detail
+    assert cells(widget.listing, 0) == [v.name for v in COUNTS.domain.attributes[:10]]
+
+
+def test_spelling_rules_show_in_the_preview_and_the_counts(flow):
+    widget = flow.add(COUNTER, flow.source(text_table(["Ðā ⁊ vvē", "b\ufffdd ok", "12"])))
+    flow.wait()
+    assert "Replacement characters (�) in “d1”" in messages(widget)
+    assert "No letter pairs in “d2”" in messages(widget)
+    widget.rule_editor.add_preset("Old and Middle English")
+    for column, text in enumerate(("vv", "w")):
+        widget.rule_editor.table.item(3, column).setText(text)
+    widget.controls.ignore_diacritics.click()
+    assert widget.as_counted.text() == "þa and we"
+    assert {v.name for v in flow.output(widget).domain.attributes} == {"þa", "an", "nd", "we", "ok"}
+    widget.rule_editor.table.item(4, 0).setText("Ð")
+    assert flow.output(widget) is None
+    assert "different ways" in messages(widget)
+    assert flow.add(COUNTER).equivalences == []
+
+
+def test_the_text_column_can_be_changed(flow):
+    widget = flow.add(COUNTER, flow.source(text_table(["long enough"], ["xy"])))
+    flow.wait()
+    choose(widget.controls.text_column, "title")
+    assert [v.name for v in flow.output(widget).domain.attributes] == ["xy"]
+
+
+def test_the_normalizer_sets_empty_documents_aside_and_normalizes_once(flow):
+    first = flow.add(NORMALIZER, flow.source(NgramCounter()(text_table(["abc", "", "bcd"]))))
+    second = flow.add(NORMALIZER, first, method="hellinger")
+    assert flow.output(second).X.tolist() == [[0.5, 0.5, 0], [0.5, 0, 0.5]]
+    assert flow.output(first, "Empty Documents").get_column("title").tolist() == ["d1"]
+    assert "already normalized (probability)" in messages(second)
+
+
+def test_a_length_column_can_be_chosen(flow):
+    table = number_table([[0.5, 0.5, 10], [0.25, 0.75, 400], [0.1, 0.9, 20]], ["a", "b", "size"])
+    widget = flow.add(FILTER, flow.source(table), threshold_source="manual", manual_threshold=15)
+    assert flow.output(widget) is None
+    assert "Choose the column" in messages(widget)
+    choose(widget.controls.length_column, "size")
+    assert flow.output(widget).get_column("size").tolist() == [400, 20]
+
+
+def test_one_click_chooses_the_threshold_that_the_filter_gets(flow):
+    threshold = flow.add(THRESHOLD, flow.source(COUNTS))
+    kept = flow.add(FILTER, threshold)
+    sizes = []
+    for spread in ("corrected", "observed"):
+        threshold.controls.spread[spread].click()
+        expected = SampleSizeThreshold(spread=spread).estimate(COUNTS)
+        sizes.append((~expected.short).sum())
+        assert len(flow.output(kept)) == sizes[-1]
+        assert f"{expected.length:,.0f}" in threshold.controls.spread[spread].text()
+    assert sizes[0] < sizes[1]
+    reliability = flow.output(threshold).get_column("Reliability")
+    assert np.argsort(reliability).tolist() == np.argsort(LENGTHS).tolist()
+    assert len(flow.output(threshold, "Estimable Variables")) == len(COUNTS)
+
+
+def test_threshold_controls_reach_the_rule(flow):
+    widget = flow.add(THRESHOLD, flow.source(COUNTS))
+    widget.controls.confidence.stepBy(1)
+    choose(widget.controls.tolerance_unit, "relative")
+    choose(widget.controls.consensus, "quantile")
+    widget.controls.variables.setValue(12)
+    sizes = flow.output(widget, "Sample Sizes")
+    p = (COUNTS.X[:, :12] / LENGTHS[:, None]).mean(0)
+    expected = 2.5758293**2 * (1 - p) / (0.25**2 * p)
+    assert sizes.get_column("n") == pytest.approx(expected)
+    assert f"{np.quantile(expected, 0.75):,.0f}" in widget.outcome.headline
+    widget.listing.sortByColumn(3, Qt.AscendingOrder)
+    assert cells(widget.listing, 3) == [f"{n:,.0f}" for n in sorted(expected)]
+
+
+def test_hovering_names_the_document(flow):
+    widget = flow.add(THRESHOLD, flow.source(COUNTS))
+    flow.wait()
+    widget.show()
+    APP.processEvents()
+    row, plot = LENGTHS.argmax(), widget.settling
+    plot.grab()
+    scene_point = plot.plotItem.vb.mapViewToScene(QPointF(24, COUNTS.X[row, 0] / LENGTHS[row]))
+    assert plot.text_at(plot.mapFromScene(scene_point)).startswith(f"d{row}: ")
+
+
+def test_dragging_the_line_sets_the_threshold(flow):
+    widget = flow.add(FILTER, flow.source(COUNTS))
+    assert len(flow.output(widget)) == len(COUNTS)
+    assert "No threshold came" in messages(widget)
+    widget.line.setValue(np.log10(500))
+    widget.line.sigPositionChangeFinished.emit(widget.line)
+    short = LENGTHS < 500
+    assert flow.output(widget).ids.tolist() == COUNTS.ids[~short].tolist()
+    assert flow.output(widget, "Short Documents").ids.tolist() == COUNTS.ids[short].tolist()
+    assert flow.output(widget, "All Documents").get_column("Too short").tolist() == short.tolist()
+    assert set(cells(widget.listing, 0)) == set(COUNTS.get_column("title")[short])
+    widget.controls.manual_threshold.setValue(10**6)
+    assert flow.output(widget) is None
+    assert "Lower the threshold" in widget.outcome.detail
+
+
+def test_a_cut_that_removes_most_of_a_class_is_flagged(flow):
+    classes = ["verse" if length < 500 else "prose" for length in LENGTHS]
+    table = NgramCounter()(text_table(dialect_texts()[0], classes=classes))
+    widget = flow.add(FILTER, flow.source(table), threshold_source="manual", manual_threshold=500)
+    flow.wait()
+    verse = classes.count("verse")
+    assert f"verse ({verse} of {verse})" in messages(widget)
+    assert "prose" not in messages(widget)
+
+
+def test_excerpts_keep_the_metadata(flow):
+    table = text_table(["a b c d e", "f"], ["long", "short"], ["north", "south"])
+    widget = flow.add("Text Excerpts", flow.source(table), unit="words", piece_size=2)
+    excerpts = flow.output(widget)
+    names = "Excerpt", "Source", "Position", "text", "dialect", "title"
+    assert [str(excerpts[1][name]) for name in names] == [
+        "long 2",
+        "long",
+        "2",
+        "c d",
+        "north",
+        "long",
+    ]
+    assert len(set(excerpts.ids)) == 2
+    assert "“short”" in messages(widget)
+
+
+def test_diagnostics_take_distances_and_clusters_and_send_a_selection(flow):
+    tree = clustering(flow, flow.source(COUNTS))
+    widget = flow.add("Length Diagnostics", flow["Distances"])
+    assert len(flow.output(widget)) == len(COUNTS)
+    flow.link(tree, widget)
+    flow.wait()
+    assert widget.outcome.headline == "Length dominates: normalize."
+    assert "The clusters differ in length" in widget.outcome.detail
+    widget.select_area(0, QRectF(0, 0, 1000, 1e6))
+    assert set(flow.output(widget, "Selected Data").ids) == set(COUNTS.ids[LENGTHS <= 1000])
+    annotated = flow.output(widget)
+    assert annotated.get_column("Vector norm") == pytest.approx(np.linalg.norm(annotated.X, axis=1))
+
+
+def test_diagnostics_refuse_distances_between_other_documents(flow):
+    distances = flow.add("Distances", flow.source(COUNTS[:10]))
+    widget = flow.add("Length Diagnostics", flow.source(COUNTS), distances)
+    assert flow.output(widget) is None
+    assert "not between these documents" in messages(widget)
+
+
+def test_placement_feeds_the_filter(flow, tmp_path):
+    source = flow.source(LengthNormalizer()(COUNTS))
+    widget = flow.add("Placement Test", source)
+    kept = flow.output(flow.add(FILTER, widget))
+    length = widget.outcome.view.placement.overall.length_for(0.95)
+    assert "real passages" in widget.outcome.detail
+    assert kept.ids.tolist() == COUNTS.ids[length <= LENGTHS].tolist()
+    assert kept.get_column("Stays in group").mean() > 0.9
+    source.send_table(reopened(NgramCounter(3, "marked")(TEXTS), tmp_path / "x.tab"))
+    flow.wait()
+    assert "real passages" in widget.outcome.detail
+    source.send_table(number_table(np.tile([50, 30, 20], (8, 1))))
+    flow.wait()
+    choose(widget.controls.group_column, NO_COLUMN)
+    assert len(flow.output(flow[FILTER])) == 8
+    assert "never reach" in messages(widget)
+    assert "optimistic" in messages(widget)
