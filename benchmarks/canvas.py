@@ -1,5 +1,6 @@
 """How the widgets feel: response to a control, stalls, cancelling and start-up."""
 
+import compileall
 import itertools
 import statistics
 import subprocess
@@ -10,6 +11,7 @@ from pathlib import Path
 
 from AnyQt.QtCore import QTimer
 
+import orangecontrib.doclength as doclength
 from benchmarks.inputs import as_table, short_documents
 from benchmarks.timing import best_of, heading, ms, row
 from orangecontrib.doclength import NgramCounter, SampleSizeThreshold
@@ -119,5 +121,6 @@ print(time.perf_counter() - start)
 
 def importing():
     heading("Start-up", "Work", "Time")
+    compileall.compile_dir(Path(doclength.__file__).parent, quiet=1)  # as pip does
     times = [float(subprocess.check_output([sys.executable, "-c", IMPORT])) for _ in range(5)]
     row("Importing the eight widgets, after Orange's own", ms(min(times)))

@@ -68,7 +68,7 @@ def test_given_distances_and_clusters_are_what_is_tested():
 
 
 def test_the_noise_curve_follows_the_multinomial_formula():
-    centre = COUNTS.sum(0) / COUNTS.sum()
+    centre = SHARES.mean(0)
     sizes, distances = noise_curve(COUNTS, LENGTHS, Normalization("probability"), centre)
     np.testing.assert_allclose(distances, np.sqrt((1 - centre @ centre) / sizes), rtol=0.08)
 

@@ -64,6 +64,12 @@ def test_decomposed_text_and_a_named_encoding(tmp_path):
         load_folder(tmp_path, encoding="western")
 
 
+def test_a_code_page_unlike_the_others_is_pointed_out(tmp_path):
+    western = WESTERN.encode("cp1252")
+    write(tmp_path, {"a.txt": western, "b.txt": western, "c.txt": RUSSIAN.encode("cp1251")})
+    assert [remark.path for remark in load_folder(tmp_path).notes] == ["c.txt"]
+
+
 def test_links_do_not_lead_out_of_the_folder(tmp_path):
     write(tmp_path, {"private.txt": "private", "texts/a.txt": "a"})
     (tmp_path / "texts" / "b.txt").symlink_to(tmp_path / "private.txt")
@@ -92,7 +98,8 @@ TEXTS = {"a.txt": "aa", "b.txt": "bb", "sub/c.txt": "cc"}
     "sheet",
     [
         "file,year,hand\na.txt,1400.5,þ\nb.txt,1500,þ\nsub/c.txt,,y\n",
-        "sep=;\r\nMy texts;;\r\n;;\r\nfile;year;hand\r\nC;NA;y\r\nB.TXT; 1500 ;þ\r\na;1400,5;þ\r\n",
+        "sep=;\r\nMy texts;;\r\n;;\r\nfile;year;hand\r\n"
+        "C;#DIV/0!;y\r\nB.TXT; 1\xa0500 ;þ\r\na;1400,5;þ\r\n",
         "hand\tyear\tfile\t\nþ\t1400.5\t.\\a.txt\t\nþ\t1500\tb.txt\t\ny\t?\tsub\\c.txt\t\n".encode(
             "utf-16"
         ),

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from .counting.characters import CODE_POINTS, distinct_codes, to_codes
+from .counting.keys import run_starts
 from .errors import InputError, LimitError, require_choice
 from .letters import attaches
 from .limits import MAX_EXCERPT_CHARACTERS, MAX_EXCERPTS
@@ -139,7 +140,7 @@ def _snap(positions: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.nda
     first = np.minimum(first, len(positions) - 2)
     last = np.maximum(last, first + 1)
     # One long word can swallow a whole piece, or make two prefixes the same.
-    distinct = np.diff(last, prepend=0) > 0
+    distinct = run_starts(last)
     first, last = first[distinct], last[distinct]
     if wanted[0].any():
         first[1:] = np.maximum(first[1:], last[:-1])

@@ -7,7 +7,7 @@ import scipy.linalg
 import scipy.sparse as sp
 
 from .limits import DENSE_OUTPUT_CELLS
-from .matrices import Matrix, column_sums, dense, row_norms
+from .matrices import Matrix, column_sums, dense, divide_rows, row_norms
 from .normalization import Normalization
 from .progress import Progress, no_progress
 
@@ -71,7 +71,11 @@ def noise_curve(
     progress: Progress = no_progress,
 ) -> tuple[np.ndarray, np.ndarray]:
     """By length, how far from `centre` random draws from the whole corpus would lie."""
-    profile = column_sums(counts) / lengths.sum()
+    # The profile whose endless sample would lie at the centre.
+    if normalization is None:
+        profile = column_sums(counts) / lengths.sum()
+    else:
+        profile = centre_of(divide_rows(counts, lengths))
     profile = np.append(profile, max(0, 1 - profile.sum()))
     shortest = max(1, lengths[lengths > 0].min())
     sizes = np.unique(np.rint(np.geomspace(shortest, lengths.max(), _CURVE_POINTS)))

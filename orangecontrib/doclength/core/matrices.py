@@ -1,7 +1,8 @@
 """Checks and row arithmetic that work alike on dense and sparse count matrices."""
 
-from collections.abc import Iterator
-from typing import Any, NamedTuple
+from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
@@ -11,7 +12,10 @@ from .limits import MAX_DENSE_CELLS
 
 Matrix = Any  # a two-dimensional NumPy array, or a SciPy CSR matrix
 
-_BLOCK_CELLS = 50_000
+Part = TypeVar("Part")
+
+_BLOCK_CELLS = 100_000
+_THREADED_CELLS = 2_000_000
 # Orange saves six significant digits.
 SAVED_PRECISION = 2e-5
 
@@ -61,17 +65,32 @@ def row_blocks(matrix: Matrix, cells: int = _BLOCK_CELLS) -> Iterator[slice]:
     return (slice(start, start + step) for start in range(0, rows, step))
 
 
+def _by_halves(work: Callable[[slice], Part], array: np.ndarray) -> list[Part]:
+    """Passes over a large array are limited by one core's speed, so two share them."""
+    if array.size < _THREADED_CELLS:
+        return [work(slice(None))]
+    middle = len(array) // 2
+    with ThreadPoolExecutor(1) as pool:
+        second = pool.submit(work, slice(middle, None))
+        return [work(slice(middle)), second.result()]
+
+
 def survey(matrix: Matrix) -> Survey:
     values = matrix.data[:, None] if sp.issparse(matrix) else matrix
     if values.flags.f_contiguous and values.shape[1] > 1:
         values = values.T
-    negative, whole = False, True
-    for rows in row_blocks(values):
-        block = values[rows]
-        negative = negative or bool(np.fmin.reduce(block, None, initial=0) < 0)
-        whole = whole and bool((np.rint(block) == block).all())
+
+    def inspect(half: slice) -> tuple[bool, bool]:
+        negative, whole = False, True
+        for rows in row_blocks(values[half], _BLOCK_CELLS):
+            block = values[half][rows]
+            negative = negative or bool(block.min(initial=0) < 0)
+            whole = whole and bool((np.rint(block) == block).all())
+        return negative, whole
+
+    negative, whole = zip(*_by_halves(inspect, values), strict=True)
     sums = row_sums(matrix)
-    return Survey(sums, not np.isfinite(sums).all(), negative, whole)
+    return Survey(sums, not np.isfinite(sums).all(), any(negative), all(whole))
 
 
 def checked_lengths(matrix: Matrix, lengths: Any, *, whole: bool) -> np.ndarray:
@@ -98,7 +117,10 @@ def exceeds(sums: np.ndarray, lengths: np.ndarray) -> np.ndarray:
 
 
 def row_sums(matrix: Matrix) -> np.ndarray:
-    return np.asarray(matrix @ np.ones(matrix.shape[1]))
+    if sp.issparse(matrix):
+        return np.asarray(matrix @ np.ones(matrix.shape[1]))
+    # Not a product: its library's threads would spin on, and slow the next pass.
+    return np.concatenate(_by_halves(lambda rows: np.einsum("ij->i", matrix[rows]), matrix))
 
 
 def column_sums(matrix: Matrix) -> np.ndarray:
@@ -108,7 +130,8 @@ def column_sums(matrix: Matrix) -> np.ndarray:
 def row_norms(matrix: Matrix) -> np.ndarray:
     if sp.issparse(matrix):
         return np.sqrt(row_sums(each_value(matrix, np.square)))
-    return np.sqrt(np.einsum("ij,ij->i", matrix, matrix))
+    squares = _by_halves(lambda rows: np.einsum("ij,ij->i", matrix[rows], matrix[rows]), matrix)
+    return np.sqrt(np.concatenate(squares))
 
 
 def each_value(matrix: Matrix, function: np.ufunc) -> Matrix:
@@ -123,7 +146,9 @@ def each_row(matrix: Matrix, function: np.ufunc, operands: np.ndarray) -> Matrix
     if sp.issparse(matrix):
         repeated = operands.repeat(np.diff(matrix.indptr))
         return _with_data(matrix, function(matrix.data, repeated, out=repeated))
-    return function(matrix, operands[:, None])
+    result = np.empty_like(matrix, float)
+    _by_halves(lambda rows: function(matrix[rows], operands[rows, None], out=result[rows]), matrix)
+    return result
 
 
 def divide_rows(matrix: Matrix, divisors: np.ndarray) -> Matrix:

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from Orange.data import Domain, Table, Variable
+from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, TimeVariable, Variable
 from Orange.data.util import SharedComputeValue
 
 from ..core.counting.options import CountingOptions
@@ -167,9 +167,13 @@ class Normalizing(_Recipe):
 
 def holds_numbers(variable: Variable) -> bool:
     """File types a column of only 0 and 1, or 1 and 2, as categorical."""
-    if variable.is_discrete:
+    if isinstance(variable, DiscreteVariable):
         return all(value.removesuffix(".0").isdecimal() for value in variable.values)
-    return variable.is_continuous and not variable.is_time
+    return is_plain_number(variable)
+
+
+def is_plain_number(variable: Variable) -> bool:
+    return isinstance(variable, ContinuousVariable) and not isinstance(variable, TimeVariable)
 
 
 def read_numbers(data: Table, variables: list[Variable]) -> Matrix:
@@ -178,7 +182,7 @@ def read_numbers(data: Table, variables: list[Variable]) -> Matrix:
         variables = [_namesake(data, variable) for variable in variables]
         data = Table.from_table(Domain(variables), data)
     values = as_matrix(data.X)
-    coded = [index for index, variable in enumerate(variables) if variable.is_discrete]
+    coded = [index for index, variable in enumerate(variables) if not is_plain_number(variable)]
     if coded:
         values = dense(values).copy()
         for index in coded:

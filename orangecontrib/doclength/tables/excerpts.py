@@ -14,7 +14,9 @@ from .documents import Names
 
 def excerpts_table(data: Table, text: Variable, excerpts: list[Excerpt]) -> Table:
     """Each excerpt has its source's class and metas, and an id of its own."""
-    rows, numbers, positions, sizes, texts = map(list, zip(*excerpts, strict=True))
+    rows, numbers, positions, sizes, texts = (
+        [excerpt[field] for excerpt in excerpts] for field in range(len(Excerpt._fields))
+    )
     columns = [(v, c) for v, c in descriptive_columns(data) if v != text]
     # A Corpus takes its text and its titles from these two attributes.
     variables = [_plain(variable) for variable, _ in columns]

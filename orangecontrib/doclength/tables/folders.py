@@ -1,9 +1,9 @@
 """A folder of texts as a table."""
 
 import os
+import posixpath
 import warnings
 from collections.abc import Sequence
-from pathlib import PurePosixPath
 
 import numpy as np
 from Orange.data import (
@@ -63,13 +63,14 @@ def folder_table(folder: Folder, class_column: str | None = None) -> Table:
 
 
 def folder_columns(folder: Folder) -> list[Column]:
-    paths = [PurePosixPath(file.path) for file in folder.files]
+    paths = [file.path for file in folder.files]
+    names = [posixpath.splitext(posixpath.basename(path))[0] for path in paths]
     columns: list[Column] = [
-        (labelled(StringVariable("name"), title=True), [path.stem for path in paths]),
+        (labelled(StringVariable("name"), title=True), names),
         (labelled(StringVariable("content"), include=True), [f.text for f in folder.files]),
-        (StringVariable("path"), [file.path for file in folder.files]),
+        (StringVariable("path"), paths),
     ]
-    subfolders = [str(path.parent) if path.parent.name else None for path in paths]
+    subfolders = list(map(posixpath.dirname, paths))
     if any(subfolders):
         columns.append(_categorical(CATEGORY, subfolders))
     for name, by_text in folder.metadata.items():

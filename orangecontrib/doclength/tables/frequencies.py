@@ -14,12 +14,13 @@ from ..core.progress import Progress, no_progress
 from ..core.recognition import looks_normalized, recognize, recover_counts
 from . import lengths as length_column
 from .building import free_name, meta_columns, rebuilt, role_of
-from .computed import Summing, holds_numbers, read_numbers
+from .computed import Summing, holds_numbers, is_plain_number, read_numbers
 from .documents import Names
 from .scales import DIVISOR, SCALE, is_frequency, read_scale
 
 _CHOOSE_LENGTH = "Choose the column that holds the documents' lengths."
 _MANY_COLUMNS = 10
+_SAMPLED_ROWS = 200
 
 
 @dataclass(frozen=True, eq=False)
@@ -146,7 +147,7 @@ def read_frequencies(data: Table, length_name: str | None = None) -> Frequencies
         marked = length_column.as_length(length.copy(), length_column.unit_of(length))
         metas = [(marked if v is length else _not_the_length(v), c) for v, c in metas]
 
-    features = [v if v.is_continuous else ContinuousVariable(v.name, 0) for v in variables]
+    features = [v if is_plain_number(v) else ContinuousVariable(v.name, 0) for v in variables]
     table = rebuilt(data, features=(features, values), metas=metas)
     return Frequencies(table, features, values, found, marked, lengths, length_is_sum, notes)
 
@@ -159,8 +160,9 @@ def _not_the_length(variable: Variable) -> Variable:
 
 def _total_column(data: Table) -> Variable | None:
     """A column “length” is a word, unless it covers all the other counts."""
-    for variable in length_column.length_candidates(data):
-        if variable.name.strip().lower() == "length":
+    named = [variable for variable in data.domain if variable.name.lower() == "length"]
+    for variable in named:
+        if is_plain_number(variable) and not is_frequency(variable):
             others, _ = _split_features(data, variable, chosen=True)
             sums = survey(read_numbers(data, others)).row_sums
             if sums.any() and not exceeds(sums, data.get_column(variable)).any():
@@ -224,7 +226,7 @@ def _notes_on_sums(variables: list[Variable], values: Matrix) -> list[str]:
         return [
             "The Length column was removed, so each length is the sum of the columns that are left."
         ]
-    totals = column_sums(values)
+    totals = column_sums(values[:_SAMPLED_ROWS])
     if len(totals) < _MANY_COLUMNS or 2 * totals.max() <= totals.sum():
         return []
     return [

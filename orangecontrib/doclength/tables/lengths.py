@@ -12,7 +12,8 @@ from Orange.data import Table, Variable
 from ..core.errors import InputError
 from ..core.matrices import dense
 from .building import ROLE, labelled, meta_columns, rebuilt, role_of
-from .computed import holds_numbers, read_numbers
+from .computed import is_plain_number, read_numbers
+from .scales import is_frequency
 
 LENGTH = "Length"
 DEFAULT_UNIT = "counts"
@@ -54,9 +55,7 @@ def length_candidates(data: Table) -> list[Variable]:
     return [
         variable
         for variable in (*domain.metas, *domain.attributes)
-        if variable.is_continuous
-        and holds_numbers(variable)
-        and not {"frequency", "bow-feature"} & variable.attributes.keys()
+        if is_plain_number(variable) and not is_frequency(variable)
     ]
 
 

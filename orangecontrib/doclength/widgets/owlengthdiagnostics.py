@@ -14,6 +14,7 @@ from ..core.phrases import counted
 from ..core.progress import Progress
 from ..tables.diagnostics import TableDiagnosis, diagnose_table, selection_tables
 from ..tables.frequencies import Frequencies
+from ..tables.lengths import upstream_threshold
 from .parts.base import Memo, Outcome
 from .parts.form import AUTOMATIC, Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
@@ -178,7 +179,15 @@ def _outcome(
     tested = counted(size, "document")
     if size > MOST_TESTED:
         tested = f"a random {MOST_TESTED:,} of the {tested}"
-    empty = np.flatnonzero(source.lengths == 0)
+    notes = []
+    if len(empty := np.flatnonzero(source.lengths == 0)):
+        notes.append(f"Empty, and not tested: {source.names.listed(empty)}.")
+    cut = getattr(upstream_threshold(source.length), "length", None)
+    if verdict.kind == "filter" and cut and source.lengths.min() >= cut:
+        notes.append(
+            "These documents already pass their threshold. A threshold limits the effect but "
+            "does not end it; a higher one would reduce it further."
+        )
     return Outcome(
         verdict.headline,
         verdict.advice,
@@ -186,6 +195,6 @@ def _outcome(
         f"length, on {'the given' if has_distances else 'Euclidean'} distances, and tested "
         f"it against {PERMUTATIONS} permutations of the lengths. {verdict.advice}",
         {"annotated": annotated} | ({"selected": chosen} if len(chosen) else {}),
-        notes=[f"Empty, and not tested: {source.names.listed(empty)}."] if len(empty) else [],
+        notes=notes,
         view=_View(source, result, selected),
     )

@@ -169,7 +169,7 @@ def _outcome(folder: Folder, class_column: str) -> Outcome:
     view = _View(
         [
             Field("File", [file.path for file in files]),
-            Field("Size (kB)", [file.size / 1000 for file in files], ",.1f"),
+            Field("Bytes", [file.size for file in files], ","),
             Field("Encoding", [file.encoding for file in files]),
             Field("Opening words", [" ".join(file.text[:200].split()) for file in files]),
         ],

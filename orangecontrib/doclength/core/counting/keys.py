@@ -21,7 +21,7 @@ def pack(digits: Sequence[np.ndarray], base: int, dtype: type) -> np.ndarray:
 
 
 def unpack(keys: np.ndarray, base: int, n: int) -> np.ndarray:
-    digits = np.empty((n, len(keys)), np.uint32)
+    digits = np.empty((n, len(keys)), np.min_scalar_type(base))
     for place in reversed(range(n)):
         rest = keys // base
         digits[place] = keys - rest * base

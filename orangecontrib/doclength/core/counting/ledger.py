@@ -16,7 +16,7 @@ class Ledger:
     """Merges in batches as large as the vocabulary, which keeps the work linear."""
 
     def __init__(self, n: int) -> None:
-        self._ngrams = np.empty((n, 0), np.uint32)
+        self._ngrams = np.empty((n, 0), np.uint8)
         self._totals = np.empty(0)
         self._waiting: list[Tally] = []
         self._waiting_cells = 0
@@ -33,9 +33,10 @@ class Ledger:
         """The matrix and its n-grams, by falling frequency and then alphabetically."""
         if self._waiting:
             self._merge_waiting()
-        letter_ranks = np.argsort(np.argsort(np.array(letters, object))).astype(np.int32)
+        letter_ranks = np.argsort(np.argsort(np.array(letters, object)))
+        letter_ranks = letter_ranks.astype(np.min_scalar_type(len(letters)))
         rarity = (self._totals.max(initial=0) - self._totals).astype(np.int64)
-        new_column, width = rank_sequences([rarity, *letter_ranks[self._ngrams]])
+        new_column, width = rank_sequences([rarity, *map(letter_ranks.take, self._ngrams)])
 
         counts = np.empty(self._cells, np.int64)
         columns = np.empty(self._cells, np.int32)

@@ -75,7 +75,7 @@ def in_text_order(block: Block, options: CountingOptions) -> Tally:
     columns, distinct = rank_sequences([window[positions] for window in windows])
     firsts = positions[examples(columns, distinct)]
     return Tally(
-        np.array([window[firsts] for window in windows]),
+        np.array([window[firsts] for window in windows], np.min_scalar_type(block.alphabet_size)),
         block.first_row,
         np.diff(np.searchsorted(positions, block.row_starts), append=len(positions)),
         columns,

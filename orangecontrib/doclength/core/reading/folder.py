@@ -3,6 +3,7 @@
 import os
 import stat
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path, PurePosixPath
@@ -55,8 +56,12 @@ class Folder:
 
 class _Entry(NamedTuple):
     path: str
-    location: Path
+    location: str
     size: int
+
+    @property
+    def suffix(self) -> str:
+        return os.path.splitext(self.path)[1].lower()
 
 
 def load_folder(
@@ -88,12 +93,30 @@ def load_folder(
             folder.left_out.append(Remark(entry.path, str(error)))
         except OSError as error:
             folder.left_out.append(_unreadable(entry.path, error))
+        except MemoryError:
+            folder.left_out.append(Remark(entry.path, "It does not fit in memory. Split it."))
     folder.left_out.sort()
+    folder.notes += _odd_encodings(folder.files)
     return folder
 
 
+def _odd_encodings(files: list[TextFile]) -> list[Remark]:
+    """A few lines are too little to tell one code page from another, such as þ from ş."""
+    guessed = [file for file in files if not file.encoding.lower().startswith(("utf", "ascii"))]
+    encodings = Counter(file.encoding for file in guessed)
+    if len(encodings) < 2:
+        return []
+    ((usual, _),) = encodings.most_common(1)
+    advice = f"and others as {usual}. If its letters look wrong, name the encoding."
+    return [
+        Remark(file.path, f"It was read as {file.encoding}, {advice}")
+        for file in guessed
+        if file.encoding != usual
+    ]
+
+
 def _is_sheet(entry: _Entry) -> bool:
-    return entry.location.suffix.lower() in SHEET_SUFFIXES
+    return entry.suffix in SHEET_SUFFIXES
 
 
 def _unreadable(path: str, error: OSError) -> Remark:
@@ -118,24 +141,30 @@ def _list_within_limits(root: Path, folder: Folder, progress: Progress) -> list[
 
 
 def _walk(root: Path, folder: Folder) -> Iterator[_Entry]:
-    waiting = [(root, "")]
+    waiting = [(str(root), "")]
     while waiting:
-        location, path = waiting.pop()
+        location, parent = waiting.pop()
         try:
-            status = location.stat()
-            if not path or not (_is_hidden(location.name, status)):
-                if path and location.is_symlink() and not _is_inner_file(location, root):
+            children = list(os.scandir(location))
+        except OSError as error:
+            folder.left_out.append(_unreadable(parent or folder.name, error))
+            continue
+        for child in children:
+            path = _child_path(parent, child.name)
+            try:
+                if _is_hidden(child):
+                    continue
+                if child.is_symlink() and not _is_inner_file(Path(child), root):
                     reason = "It is a link to another place. Copy the texts in."
                     folder.left_out.append(Remark(path, reason))
-                elif stat.S_ISDIR(status.st_mode):
-                    waiting += [(c, _child_path(path, c.name)) for c in location.iterdir()]
-                elif stat.S_ISREG(status.st_mode):
-                    yield _Entry(path, location, status.st_size)
+                elif child.is_dir():
+                    waiting.append((child.path, path))
+                elif child.is_file():
+                    yield _Entry(path, child.path, child.stat().st_size)
                 else:
                     folder.left_out.append(Remark(path, "It is not an ordinary file."))
-        except OSError as error:
-            if not path or not location.name.startswith("."):
-                folder.left_out.append(_unreadable(path or folder.name, error))
+            except OSError as error:
+                folder.left_out.append(_unreadable(path, error))
 
 
 def _is_inner_file(link: Path, root: Path) -> bool:
@@ -148,17 +177,15 @@ def _child_path(parent: str, name: str) -> str:
     return unicodedata.normalize("NFC", f"{parent}/{printable}" if parent else printable)
 
 
-def _is_hidden(name: str, status: os.stat_result) -> bool:
-    flags = getattr(status, "st_file_attributes", 0)
-    return (
-        name.startswith((".", "~$"))
-        or name.lower() in _SYSTEM_NAMES
-        or bool(flags & stat.FILE_ATTRIBUTE_HIDDEN)
-    )
+def _is_hidden(entry: os.DirEntry[str]) -> bool:
+    if entry.name.startswith((".", "~$")) or entry.name.lower() in _SYSTEM_NAMES:
+        return True
+    flags = getattr(entry.stat(follow_symlinks=False), "st_file_attributes", 0)
+    return bool(flags & stat.FILE_ATTRIBUTE_HIDDEN)
 
 
 def _reason_to_skip(entry: _Entry) -> str:
-    suffix = entry.location.suffix.lower()
+    suffix = entry.suffix
     if suffix in (".docx", ".pdf", ".odt"):
         return "Save it as .txt, or use Import Documents from the Text add-on."
     if suffix == ".ods":
@@ -177,10 +204,10 @@ def _read_text(
     keep_gutenberg: bool,
     progress: Progress,
 ) -> None:
-    text, encoding = decode(entry.location.read_bytes(), encoding)
+    text, encoding = decode(Path(entry.location).read_bytes(), encoding)
     if encoding == "Windows-1252" and text.isascii():
         encoding = "ASCII"  # as true, and less puzzling beside UTF-8 files
-    if parser := _PARSERS.get(entry.location.suffix.lower()):
+    if parser := _PARSERS.get(entry.suffix):
         text, note = parser(text, progress)
         if note:
             folder.notes.append(Remark(entry.path, note))
@@ -194,7 +221,7 @@ def _read_text(
 def _read_sheet(entry: _Entry, folder: Folder) -> None:
     paths = [file.path for file in folder.files]
     names = FileNames(paths, PurePosixPath(entry.path).parent)
-    columns, notes = join_sheet(entry.location, names)
+    columns, notes = join_sheet(Path(entry.location), names)
     for name, values in columns.items():
         earlier = folder.metadata.get(name, {})
         if any(earlier.get(text, value) != value for text, value in values.items()):

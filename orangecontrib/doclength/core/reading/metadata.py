@@ -11,7 +11,9 @@ from ..errors import InputError
 from ..phrases import counted, listed
 from .sheets import Grid, grids
 
-_MISSING = frozenset({"", "?", "-", "na", "n/a", "#n/a", "nan", "null"})
+_MISSING = frozenset({"", "?", "-", "na", "n/a", "nan", "null"})
+_SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
+_SPACED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?")
 _NUMBER = re.compile(r"[-+]?(?!0\d)(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 
@@ -49,7 +51,8 @@ class FileNames:
 
 
 def _plain(path: str) -> str:
-    return unicodedata.normalize("NFC", path).replace("\\", "/")
+    """Without the differences that typing a name into a spreadsheet makes."""
+    return " ".join(unicodedata.normalize("NFC", path).replace("\\", "/").replace("’", "'").split())
 
 
 def join_sheet(path: Path, names: FileNames) -> Joined:
@@ -125,7 +128,11 @@ def _has(row: list[str], column: int, names: FileNames) -> bool:
 
 
 def _typed(name: str, cells: dict[int, str], notes: list[str]) -> dict[int, Value]:
-    known = {i: cell for i, cell in cells.items() if cell.casefold() not in _MISSING}
+    known = {
+        index: cell.replace(" ", "") if _SPACED_THOUSANDS.fullmatch(cell) else cell
+        for index, cell in cells.items()
+        if cell.casefold() not in _MISSING and not _SPREADSHEET_ERROR.fullmatch(cell)
+    }
     numbers = [cell for cell in known.values() if _NUMBER.fullmatch(cell)]
     if len(numbers) < len(known) or not numbers:
         if 2 * len(numbers) > len(known):

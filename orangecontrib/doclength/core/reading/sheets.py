@@ -63,4 +63,4 @@ def _cell(value: object) -> str:
         return str(int(value))
     if isinstance(value, datetime.datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
-    return "" if value is None else str(value).strip()
+    return "" if value is None else " ".join(str(value).replace("\0", "").split())

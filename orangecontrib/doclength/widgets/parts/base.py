@@ -1,6 +1,7 @@
 """The life of every widget: a job off the GUI thread, its outcome, outputs and report."""
 
 import re
+import time
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from html import escape
@@ -56,7 +57,15 @@ class Memo:
 
 
 def _run(job: Job, state: TaskState) -> Outcome:
+    rested = time.monotonic()
+
     def progress(share: float) -> None:
+        nonlocal rested
+        # A loop of short NumPy calls takes the interpreter lock back before the GUI
+        # thread can wake, so the job steps aside now and then.
+        if time.monotonic() - rested > 0.02:
+            time.sleep(0.0005)
+            rested = time.monotonic()
         if state.is_interruption_requested():
             raise _Cancelled
         state.set_progress_value(float(int(100 * share)))
