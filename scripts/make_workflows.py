@@ -47,7 +47,9 @@ def perfect_samples():
     flow.add("Data Table", 1, 2, counts, title="Table of counts")
     flow.add("Data Table", 2, 2, normalized, title="Table of probabilities")
     flow.note("Counts: a tree made by size alone.", 4, -0.2)
-    flow.note("Probabilities: every distance is zero, so the tree is flat.", 4, 0.8)
+    flow.note(
+        "Probabilities: every distance is zero, but for rounding, so there are no groups.", 4, 0.8
+    )
     return flow
 
 

@@ -7,6 +7,7 @@ import base64
 import pickle
 from xml.etree import ElementTree as Tree
 
+from orangecanvas.scheme.link import compatible_channels
 from orangewidget.utils.filedialogs import RecentPath
 
 from tests.support.canvas import described
@@ -73,11 +74,15 @@ class WorkflowFile:
         )
 
     def _link(self, source, sink):
-        output, wanted = next(
+        pairs = [
             (output, wanted)
-            for output in sorted(self.widgets[int(source)].outputs, key=lambda o: not o.default)
-            for wanted in sorted(self.widgets[int(sink)].inputs, key=lambda i: not i.default)
-            if _kind(output) == _kind(wanted)
+            for output in self.widgets[int(source)].outputs
+            for wanted in self.widgets[int(sink)].inputs
+            if compatible_channels(output, wanted)
+        ]
+        # A learner also sends a table, of its coefficients.
+        output, wanted = min(
+            pairs, key=lambda pair: (not _is_learned(pair[0]), -pair[0].default - pair[1].default)
         )
         Tree.SubElement(
             self.parts["links"],
@@ -102,6 +107,5 @@ class WorkflowFile:
         Tree.ElementTree(self.root).write(path, encoding="utf-8", xml_declaration=True)
 
 
-def _kind(signal):
-    name = signal.types[0].rpartition(".")[2]
-    return "Table" if name == "Corpus" else name
+def _is_learned(output):
+    return output.name in ("Learner", "Model")
