@@ -29,6 +29,13 @@ def tei(body):
         (tei("<p><choice><sic>teh</sic><corr>the</corr></choice></p>"), "the"),
         (tei("<p><choice><seg>a</seg><seg>b</seg></choice></p>"), "a"),
         (tei("<p><app><rdg>b</rdg><lem>a</lem></app> <del>x</del><add>y</add></p>"), "a y"),
+        (tei("<p><app><rdg>c</rdg><rdgGrp><rdg>b</rdg><lem>a</lem></rdgGrp></app></p>"), "a"),
+        (tei("<p>k<choice><am>~</am><ex>yn</ex></choice>g</p>"), "kyng"),
+        (tei("<p><expan>k<am>z</am><ex>yn</ex>g</expan> won∣der</p>"), "kyng wonder"),
+        (tei("<p>wo<subst>\n <del>x</del>\n <add>r</add>\n</subst>d</p>"), "word"),
+        (tei("<role>a</role><roleDesc>b</roleDesc><binaryObject>iVBO</binaryObject>"), "a b"),
+        ("<TEI><sourceDoc><line>a</line></sourceDoc><text>b</text></TEI>", "b"),
+        ("<TEI><sourceDoc><line>a</line></sourceDoc></TEI>", "a"),
         (tei("<p>&thorn;e kni&yogh;t &amp; &#254;u</p>"), "þe kniȝt & þu"),
         (
             '<!DOCTYPE TEI.2 SYSTEM "tei2.dtd" [<!ENTITY w "ƿ">]><TEI.2><TEIHEADER>h</TEIHEADER>'
@@ -71,6 +78,8 @@ def test_html():
         "<p><b>K</b>ni&yogh;t&nbsp;&thorn;e<p>AT&T<br>end<!-- no --><td>cell"
     )
     assert html_text(source).text.split() == ["Kniȝt", "þe", "AT&T", "end", "cell"]
+    source = 'won<span class="pagenum"><span>Pg</span> 5</span>der &thornbar;<div hidden>x</div>'
+    assert html_text(source).text == "wonder ꝥ"
 
 
 def test_gutenberg_wrapping():

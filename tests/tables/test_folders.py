@@ -111,6 +111,13 @@ def test_metadata_joins_however_it_was_saved(tmp_path, sheet):
     assert column(table, table.domain.class_var) == ["þ", "þ", "y"]
 
 
+@pytest.mark.parametrize("ending", [".txt", ""])
+def test_a_running_number_is_not_taken_for_the_file_name(tmp_path, ending):
+    sheet = f"no,file,author\n1,2{ending},B\n2,1{ending},A\n"
+    table = read_folder(write(tmp_path, {"1.txt": "a", "2.txt": "b", "index.csv": sheet}))
+    assert column(table, "author") == ["A", "B"]
+
+
 def test_a_spreadsheet_joins_and_clashing_names_are_kept(tmp_path):
     book = openpyxl.Workbook()
     for row in (["id", "name"], [1, "first"], [2.0, "second"]):
@@ -129,6 +136,10 @@ def test_a_spreadsheet_joins_and_clashing_names_are_kept(tmp_path):
         ("file,x\na.txt,1400\nb.txt,1500\nc.txt,c.1300\n", "“c.1300” is not a number"),
         ("file,x\na.txt,Smith, J.\nb.txt,Jones\nc.txt,Lee\n", "quotes"),
         ("x,y\n1,2\n", "file names"),
+        ("x,y\na,b\nb,a\n", "Two of its columns"),
+        (",x,y\ngone.txt,Q,1\na.txt,A,2\n", "“gone.txt”"),
+        ("file,x\nother/c.txt,Q\na.txt,A\n", "“other/c.txt”"),
+        ("file,x\na.txt,1.1\nb.txt,1.10\n", "1.10"),
     ],
 )
 def test_doubtful_metadata_is_reported(tmp_path, sheet, cause):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..spelling import HYPHENS
 
 # Entities of medieval editions that HTML does not define.
-_MEDIEVAL = {
+MEDIEVAL_ENTITIES = {
     **{"yogh": "ȝ", "YOGH": "Ȝ", "Yogh": "Ȝ", "wynn": "ƿ", "WYNN": "Ƿ", "Wynn": "Ƿ"},
     **{"wyn": "ƿ", "Thorn": "Þ", "Eth": "Ð", "Aelig": "Æ", "AELIG": "Æ"},
     **{"slong": "ſ", "longs": "ſ", "et": "⁊", "tironian": "⁊", "thornbar": "ꝥ"},
@@ -22,7 +22,7 @@ class Extracted(NamedTuple):
 
 
 def named_character(name: str) -> str | None:
-    return _MEDIEVAL.get(name) or html5.get(name + ";")
+    return MEDIEVAL_ENTITIES.get(name) or html5.get(name + ";")
 
 
 class TextBuilder:

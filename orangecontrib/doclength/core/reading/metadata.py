@@ -1,9 +1,10 @@
 """Joins a sheet of metadata to the texts, by file name."""
 
+import heapq
 import re
 import unicodedata
-from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
@@ -16,6 +17,8 @@ _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
 _SPACED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?")
 _NUMBER = re.compile(r"[-+]?(?!0\d)(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
+_FILE_NAME = re.compile(r"\.(?:txt|xml|x?html?)$", re.IGNORECASE)
+_KEY_HEADING = re.compile(r"file.?(?:name)?|path|name|text|document", re.IGNORECASE)
 
 Value = str | float | None
 
@@ -42,12 +45,12 @@ class FileNames:
 
     def find(self, cell: str) -> list[int]:
         path = _plain(cell)
-        name = path.rpartition("/")[2]
-        return (
-            self._exact.get(path)
-            or self._loose.get(path.casefold())
-            or self._loose.get(name.casefold() if "." in name else "", [])
-        )
+        if found := self._exact.get(path) or self._loose.get(path.casefold()):
+            return found
+        # A longer path, as copied from a file manager, must end in the text's own.
+        parts = path.split("/")
+        tails = ("/".join(parts[start:]) for start in range(1, len(parts)))
+        return next((self._exact[tail] for tail in tails if tail in self._exact), [])
 
 
 def _plain(path: str) -> str:
@@ -94,37 +97,51 @@ def join_sheet(path: Path, names: FileNames) -> Joined:
     return Joined(columns, notes)
 
 
+class _Reading(NamedTuple):
+    merit: tuple[int, ...]
+    grid: Grid
+    key: int
+    joins: list[list[int]]
+
+
+def _readings(path: Path, names: FileNames) -> Iterator[_Reading]:
+    """Each column that names any text, in each way of reading the file."""
+    for grid in grids(path):
+        for key in range(max(map(len, grid), default=0)):
+            cells = [row[key] if key < len(row) else "" for row in grid]
+            joins = [names.find(cell) for cell in cells]
+            if any(joins):
+                merit = (
+                    len({text for texts in joins for text in texts}),
+                    sum(bool(_FILE_NAME.search(cell)) for cell in cells),
+                    min(len(row) for row, texts in zip(grid, joins, strict=True) if texts),
+                    any(_KEY_HEADING.fullmatch(cell) for cell in cells),
+                )
+                yield _Reading(merit, grid, key, joins)
+
+
 def _best_table(path: Path, names: FileNames) -> tuple[list[str], Grid, int]:
     """The headings, rows and key column of the reading that names the most texts."""
-    best: tuple[tuple[int, int], Grid, int] = (0, 0), [], 0
-    for grid in grids(path):
-        named = {
-            (column, text)
-            for row in grid
-            for column, cell in enumerate(row)
-            for text in names.find(cell)
-        }
-        matches = Counter(column for column, _ in sorted(named))
-        for column, count in matches.most_common(1):
-            score = count, min(map(len, (row for row in grid if _has(row, column, names))))
-            if score > best[0]:
-                best = score, grid, column
-    _, grid, key = best
-    if not grid:
+    readings = heapq.nlargest(2, _readings(path, names), key=lambda reading: reading.merit)
+    if not readings:
         raise InputError("None of its columns holds the file names of the texts.")
+    (merit, grid, key, joins), rival = readings[0], readings[-1]
+    if rival.grid is grid and rival.merit == merit and rival.joins != joins:
+        raise InputError("Two of its columns could be the file names. Call the right one “file”.")
     width = max(map(len, grid))
     grid = [row + [""] * (width - len(row)) for row in grid]
-    first = next(i for i, row in enumerate(grid) if names.find(row[key]))
-    if not first:
+    first = next(index for index, texts in enumerate(joins) if texts)
+    # Above the first match there may be a title, and rows for texts that are missing.
+    above = [index for index in range(first) if not _FILE_NAME.search(grid[index][key])]
+    if not above:
         return [""] * width, grid, key
-    # Titles above the headings fill fewer cells than the headings do.
-    start = max(range(first), key=lambda i: sum(map(bool, grid[i])))
-    header = grid[start][: max(i for i, cell in enumerate(grid[start]) if cell) + 1]
-    return header, [row for row in grid[start + 1 :] if row != grid[start]], key
 
+    def likeness_to_headings(index: int) -> int:
+        return sum(bool(cell) and not _NUMBER.fullmatch(cell) for cell in grid[index])
 
-def _has(row: list[str], column: int, names: FileNames) -> bool:
-    return column < len(row) and bool(names.find(row[column]))
+    start = max(above, key=likeness_to_headings)
+    named = max(key, *(column for column, cell in enumerate(grid[start]) if cell))
+    return grid[start][: named + 1], [row for row in grid[start + 1 :] if row != grid[start]], key
 
 
 def _typed(name: str, cells: dict[int, str], notes: list[str]) -> dict[int, Value]:
@@ -148,4 +165,8 @@ def _typed(name: str, cells: dict[int, str], notes: list[str]) -> dict[int, Valu
             "stand for thousands or for decimals. Write thousands without a mark."
         )
         return dict(known)
-    return {i: float(cell.replace(",", ".")) for i, cell in known.items()}
+    values: dict[int, Value] = {i: float(cell.replace(",", ".")) for i, cell in known.items()}
+    if len(set(marked)) > len({float(cell.replace(",", ".")) for cell in marked}):
+        notes.append(f"“{name}” is kept as text, since as numbers 1.1 and 1.10 would be the same.")
+        return dict(known)
+    return values

@@ -1,5 +1,6 @@
 """The text of an XML file, with the conventions of TEI (P5, and older upper case)."""
 
+import re
 from dataclasses import dataclass
 from xml.parsers import expat
 
@@ -18,21 +19,25 @@ _TEI_ROOTS = _names("tei tei.2 teicorpus teicorpus.2 ets dlpstextclass")
 _HEADERS = _names("teiheader")
 _NOT_THE_TEXT = _HEADERS | _names(
     "header idg temphead facsimile standoff fsddecl note note1 note2 headnote tailnote "
-    "fw gap figdesc desc del metamark index witdetail wit interp interpgrp certainty"
+    "fw gap figdesc desc del binaryobject metamark index witdetail wit interp interpgrp certainty"
 )
 _DIVIDERS = _names(
     "text front body back group div div0 div1 div2 div3 div4 div5 div6 div7 p ab l lg "
     "lb pb cb gb head sp speaker stage item label list cell row table opener closer "
     "salute signed dateline byline trailer argument epigraph titlepart docauthor "
-    "docimprint castitem figure postscript u s w line zone space gap caesura milestone"
+    "docimprint castitem figure postscript u s w line zone space gap caesura milestone "
+    "role roledesc actor bibl quote addrline docedition docdate doctitle headword"
 )
 # Outside TEI an element divides words unless it is one of these.
 _INLINE = _names("a b i u em strong span sup sub hi ex expan abbr seg c g supplied add")
 # Elements whose children are alternatives, with the children to prefer.
 _READINGS = {
-    "choice": ("orig", "expan", "corr"),
+    "choice": ("orig", "expan", "ex", "corr"),
+    "subst": ("add",),
     "app": ("lem", "rdg"),
 }
+# How upper-case EEBO-TCP marks a word divided at the end of a line.
+_TCP_HYPHEN = re.compile("[\u2223\u00a6]")
 _CHUNK = 1 << 20
 
 
@@ -47,6 +52,7 @@ class _Open:
 class _Reader:
     def __init__(self) -> None:
         self.builder = TextBuilder()
+        self.diplomatic = TextBuilder()  # sourceDoc, which may repeat the text
         self.unknown_entities: set[str] = set()
         self._open = [_Open("", self.builder)]
         self._is_tei = False
@@ -60,6 +66,12 @@ class _Reader:
         builder = parent.builder
         if builder is None:
             self._open.append(_Open(name, None))
+            return
+        if name == "sourcedoc":
+            self._open.append(_Open(name, self.diplomatic))
+            return
+        if parent.readings is not None and name == "rdggrp":
+            self._open.append(_Open(name, builder, readings=parent.readings))
             return
         if parent.readings is not None:
             if name not in parent.readings and name not in _NOT_THE_TEXT:
@@ -77,6 +89,7 @@ class _Reader:
         elif divides:
             builder.add("\n")
         dropped = name in (_NOT_THE_TEXT if self._is_tei else _HEADERS)
+        dropped = dropped or (name, parent.name) == ("am", "expan")
         readings: dict[str, TextBuilder] | None = {} if name in _READINGS else None
         self._open.append(_Open(name, None if dropped else builder, divides, readings))
 
@@ -84,7 +97,7 @@ class _Reader:
         closed = self._open.pop()
         if closed.builder is None:
             return
-        if closed.readings:
+        if closed.readings and closed.name in _READINGS:
             preferred = [r for r in _READINGS[closed.name] if r in closed.readings]
             closed.builder.add(closed.readings[[*preferred, *closed.readings][0]].raw())
         if closed.divides:
@@ -93,7 +106,11 @@ class _Reader:
     def data(self, text: str) -> None:
         current = self._open[-1]
         if current.builder is not None and current.readings is None:
-            current.builder.add(text)
+            first, *rest = _TCP_HYPHEN.split(text) if self._is_tei else [text]
+            current.builder.add(first)
+            for piece in rest:
+                current.builder.join_word()
+                current.builder.add(piece)
 
     def entity(self, name: str, _is_parameter: bool) -> None:
         character = named_character(name)
@@ -135,4 +152,4 @@ def xml_text(source: str, progress: Progress = no_progress) -> Extracted:
     note = ""
     if reader.unknown_entities:
         note = f"Unknown entities became �: {listed(sorted(reader.unknown_entities))}."
-    return Extracted(reader.builder.text(), note)
+    return Extracted(reader.builder.text() or reader.diplomatic.text(), note)
