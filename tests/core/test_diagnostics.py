@@ -67,6 +67,12 @@ def test_given_distances_and_clusters_are_what_is_tested():
     assert not diagnose_length(COUNTS, clusters=np.arange(80) % 2).clusters.matters
 
 
+def test_length_is_found_in_components_and_in_distances():
+    assert diagnose_length(PCA(3).fit_transform(COUNTS), LENGTHS).verdict.kind == "normalize"
+    raw = squareform(pdist(COUNTS))
+    assert diagnose_length(SHARES, LENGTHS, distances=raw).verdict.kind == "normalize"
+
+
 def test_the_noise_curve_follows_the_multinomial_formula():
     centre = SHARES.mean(0)
     sizes, distances = noise_curve(COUNTS, LENGTHS, Normalization("probability"), centre)

@@ -131,6 +131,7 @@ def test_known_totals(corpora, name, shape, pairs):
     ("arguments", "cause"),
     [
         ({"texts": "one text"}, "list of texts"),
+        ({"texts": {"a.txt": "text"}}, "list of texts"),
         ({"texts": [b"bytes"]}, "strings"),
         ({"n": 0}, "n must be"),
         ({"n": 2.5}, "n must be"),

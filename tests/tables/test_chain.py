@@ -111,6 +111,31 @@ def test_length_is_never_a_frequency(name, place):
     assert LengthNormalizer()(table).X.shape[1] == 60
 
 
+@pytest.mark.parametrize(("name", "totals"), [("All", [10, 20]), ("words", [100, 50])])
+def test_a_column_of_totals_is_the_length(name, totals):
+    table = number_table(np.column_stack([[[1, 9], [15, 5]], totals]), ["a", "b", name])
+    assert LengthNormalizer()(table).X[:, 0].tolist() == [1 / totals[0], 15 / totals[1]]
+
+
+def test_rounded_rates_are_not_normalized_again():
+    table = number_table([[60.1, 30.2, 1234], [55.3, 31.1, 56789]], ["the", "of", "Length"])
+    with pytest.warns(UserWarning, match="already normalized"):
+        assert LengthNormalizer()(table).X.tolist() == table.X[:, :2].tolist()
+
+
+def test_later_metas_and_fewer_rows_in_a_plain_csv(tmp_path):
+    century = ContinuousVariable("century")
+    table = LengthNormalizer("mean_length")(NgramCounter()(TEXTS))
+    table = table.add_column(century, np.arange(24.0), to_metas=True)[:15]
+    plain = reopened(table, tmp_path / "x.csv", annotations=False)
+    assert threshold_of(plain) == pytest.approx(estimate_threshold(MATRIX[:15]).length)
+
+
+def test_a_table_is_not_taken_for_a_matrix():
+    with pytest.raises(InputError, match="preprocessor"):
+        estimate_threshold(COUNTS)
+
+
 def test_the_word_length_is_a_frequency():
     table = LengthNormalizer()(number_table([[1, 3], [2, 8]], ["length", "the"]))
     assert table.X.tolist() == [[0.25, 0.75], [0.2, 0.8]]
@@ -145,7 +170,11 @@ def test_columns_compute_themselves_on_new_texts(method, sparse, monkeypatch):
     assert domain == table.domain
     assert hash(domain) == hash(table.domain)
     texts = TEXTS.get_column("text")
-    new = text_table([texts[3], texts[1], "", "qq zz"]).transform(domain).to_dense()
+    new = (
+        text_table([texts[3], texts[1], "", "qq zz"], classes=["north"] * 4)
+        .transform(domain)
+        .to_dense()
+    )
     np.testing.assert_allclose(new.X[:2], table.to_dense().X[[3, 1]])
     assert new.get_column("Length").tolist() == [*MATRIX.sum(1)[[3, 1]], 0, 2]
     assert np.isnan(new.X[2]).all()

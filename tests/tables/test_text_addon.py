@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from Orange.data import Domain
 
 from orangecontrib.doclength import (
     InputError,
@@ -64,6 +65,14 @@ def test_bag_of_words_is_a_count_table(text_addon):
     assert "Retweet count" in [variable.name for variable in table.domain.metas]
     assert not any(variable.attributes.get("hidden") for variable in table.domain.attributes)
     np.testing.assert_allclose(tweets[:2].transform(table.domain).X, table.X[:2])
+
+
+def test_words_are_not_measured_in_letter_pairs(tales):
+    both = bag_of_words(NgramCounter(top=30)(tales))
+    with pytest.raises(InputError, match="mixes words"):
+        LengthNormalizer()(both)
+    words = both.transform(Domain(both.domain.attributes[30:], metas=both.domain.metas))
+    np.testing.assert_allclose(LengthNormalizer()(words).X.sum(1), 1)
 
 
 def test_weighted_words_are_not_taken_for_counts(tales):

@@ -48,8 +48,8 @@ def test_a_dropped_folder_is_read_and_reloaded(flow, tmp_path):
 def test_a_workflow_travels_with_its_texts_and_no_private_path(flow, tmp_path):
     teacher = write(tmp_path / "teacher", {"texts/a.txt": "first", "private/b.txt": "b"})
     widget = flow.add("Text Folder")
-    widget.open(str(teacher / "private"))
-    widget.open(str(teacher / "texts"))
+    widget.open_folder(str(teacher / "private"))
+    widget.open_folder(str(teacher / "texts"))
     flow.wait().save(teacher / "class.ows")
     assert "teacher" not in (teacher / "class.ows").read_text()
     student = write(shutil.copytree(teacher, tmp_path / "student"), {"texts/a.txt": "second"})

@@ -28,6 +28,11 @@ class Survey(NamedTuple):
 
 
 def as_matrix(values: Any) -> Matrix:
+    if hasattr(values, "domain"):
+        raise InputError(
+            "This takes a matrix. For an Orange table, use a preprocessor such as "
+            "LengthNormalizer or SampleSizeThreshold, which reads its lengths."
+        )
     if sp.issparse(values):
         matrix = values if isinstance(values, sp.csr_matrix) else sp.csr_matrix(values)
         if not matrix.has_canonical_format:

@@ -160,6 +160,8 @@ def as_counted(text: str, options: CountingOptions) -> str:
 def as_texts(texts: Iterable[str | None]) -> list[str]:
     if isinstance(texts, str | bytes):
         raise InputError("Give a list of texts, not one text: [text].")
+    if hasattr(texts, "keys") and getattr(texts, "ndim", 2) > 1:
+        raise InputError("Give a list of texts: a dictionary's values, or one column of a table.")
     return [t if isinstance(t, str) else _missing_text(t) for t in texts]
 
 

@@ -5,11 +5,12 @@ from collections.abc import Iterator
 import numpy as np
 import scipy.sparse as sp
 
-from .matrices import Matrix, each_value, exceeds, row_blocks, row_norms, row_sums
+from .matrices import Matrix, each_row, each_value, exceeds, row_blocks, row_norms, row_sums
 from .normalization import Normalization
 from .progress import Progress, no_progress
 
 _USUAL_BASES = (1e2, 1e3, 1e4, 1e5, 1e6)
+_ENOUGH_TO_TELL = 20
 _RELATIVE_ERROR = 1e-4
 # Residuals do not keep a zero exact.
 _RESIDUAL_ERROR = 0.05
@@ -53,17 +54,24 @@ def _candidates(
     yield Normalization("hellinger"), lengths
     for base in _USUAL_BASES:
         yield Normalization("per", base=base), lengths
-    yield Normalization.fit(values, lengths, "mean_length"), lengths
+    # With any other base, the smallest value is a count of one.
+    scaled = each_row(values, np.multiply, lengths)
+    cells = scaled.data if sp.issparse(scaled) else scaled
+    if np.count_nonzero(cells) >= _ENOUGH_TO_TELL:
+        yield Normalization("per", base=float(cells[cells > 0].min())), lengths
     if _all_near(row_norms(values), 1):
         sums = row_sums(values)
         yield Normalization("cosine"), lengths / np.where(sums > 0, sums, 1)
 
 
-def looks_normalized(values: Matrix) -> bool:
-    """Whether fractional values are on one scale, whatever the documents' lengths."""
-    sums = row_sums(values)
-    same_sum = len(sums) > 1 and _all_near(sums, sums.max())
-    return same_sum or bool((sums <= 1.02).all()) or _all_near(row_norms(values), 1)
+def growth_with_length(sizes: np.ndarray, lengths: np.ndarray) -> float:
+    """The power of length that `sizes` grow by: 1 for counts, 0 for rates."""
+    known = (sizes > 0) & (lengths > 0)
+    x, y = np.log(lengths[known]), np.log(sizes[known])
+    if not len(x) or not np.ptp(x):
+        return 0.0
+    x = x - x.mean()
+    return float(x @ y / (x @ x))
 
 
 def _all_near(values: np.ndarray, expected: float) -> bool:

@@ -8,14 +8,15 @@ from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from Orange.data import ContinuousVariable, DiscreteVariable, Domain, Table, TimeVariable, Variable
+from Orange.data import Domain, Table, Variable
 from Orange.data.util import SharedComputeValue
 
 from ..core.counting.options import CountingOptions
-from ..core.matrices import Matrix, as_matrix, dense, row_sums
+from ..core.matrices import Matrix, dense, row_sums
 from ..core.ngrams import count_with
 from ..core.normalization import Normalization
 from .documents import declared_texts, preprocessed_texts, read_texts, text_columns
+from .numbers import read_numbers
 from .scales import COUNT, SCALE
 
 # The index of the one column that is not a feature: the length, or the divisor.
@@ -26,8 +27,6 @@ ColumnSource = Callable[[int], np.ndarray]
 
 class _Recipe:
     """Compared by value, at a cost paid once and not once for each column."""
-
-    InheritEq = True
 
     def __init__(self, *key: object) -> None:
         self._key = key
@@ -163,38 +162,3 @@ class Normalizing(_Recipe):
         values, divisors = self._normalization.apply(counts, lengths)
         unknown = self._normalization.is_empty(lengths, divisors) | np.isnan(divisors)
         return _column_source(values, divisors, unknown)
-
-
-def holds_numbers(variable: Variable) -> bool:
-    """File types a column of only 0 and 1, or 1 and 2, as categorical."""
-    if isinstance(variable, DiscreteVariable):
-        return all(value.removesuffix(".0").isdecimal() for value in variable.values)
-    return is_plain_number(variable)
-
-
-def is_plain_number(variable: Variable) -> bool:
-    return isinstance(variable, ContinuousVariable) and not isinstance(variable, TimeVariable)
-
-
-def read_numbers(data: Table, variables: list[Variable]) -> Matrix:
-    """The given columns as numbers, computed where `data` does not have them."""
-    if variables != list(data.domain.attributes):
-        variables = [_namesake(data, variable) for variable in variables]
-        data = Table.from_table(Domain(variables), data)
-    values = as_matrix(data.X)
-    coded = [index for index, variable in enumerate(variables) if not is_plain_number(variable)]
-    if coded:
-        values = dense(values).copy()
-        for index in coded:
-            numbers = np.array([*variables[index].values, np.nan], float)
-            values[:, index] = numbers[np.nan_to_num(values[:, index], nan=-1).astype(int)]
-    return values
-
-
-def _namesake(data: Table, variable: Variable) -> Variable:
-    """Two files may type one column of counts differently."""
-    if variable.compute_value is None and variable.name in data.domain:
-        other = data.domain[variable.name]
-        if other.compute_value is None and holds_numbers(other):
-            return other
-    return variable

@@ -50,9 +50,11 @@ def diagnose_table(
         progress=stage(progress, 0.1, 0.8),
     )
     noise = None
-    if counts is not None:
+    # Without its annotations, a pivoted table does not tell its slope.
+    scale = source.normalization
+    if counts is not None and not (scale and scale.method == "pivoted" and not scale.pivot):
         centre = centre_of(values)
-        noise = noise_curve(counts, lengths, source.normalization, centre, stage(progress, 0.8, 1))
+        noise = noise_curve(counts, lengths, scale, centre, stage(progress, 0.8, 1))
 
     figures = np.full((4, len(source.lengths)), np.nan)
     figures[:, rows] = [diagnosis.norms, diagnosis.centre_distances, *diagnosis.projection.points.T]

@@ -12,7 +12,7 @@ from Orange.data import Table, Variable
 from ..core.errors import InputError
 from ..core.matrices import dense
 from .building import ROLE, labelled, meta_columns, rebuilt, role_of
-from .computed import is_plain_number, read_numbers
+from .numbers import is_plain_number, read_numbers
 from .scales import is_frequency
 
 LENGTH = "Length"

@@ -35,6 +35,11 @@ def scale_labels(normalization: Normalization, column: int) -> dict[str, object]
 
 def read_scale(variables: Sequence[Variable]) -> Normalization | None:
     """The normalization that the columns are labelled with; None for counts."""
+    if len({"bow-feature" in variable.attributes for variable in variables}) > 1:
+        raise InputError(
+            "The table mixes words with letter n-grams. Connect Bag of Words to the texts, "
+            "or keep one kind with Select Columns."
+        )
     scales = {
         (v.attributes.get(SCALE, COUNT), *map(v.attributes.get, ("base", "slope", "pivot")))
         for v in variables

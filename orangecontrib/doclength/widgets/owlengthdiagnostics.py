@@ -9,7 +9,8 @@ from Orange.data import Table
 from Orange.misc import DistMatrix
 from Orange.widgets.widget import Input, Output
 
-from ..core.diagnostics import MOST_TESTED, PERMUTATIONS
+from ..core.diagnostics import MOST_TESTED
+from ..core.length_effects import PERMUTATIONS
 from ..core.phrases import counted
 from ..core.progress import Progress
 from ..tables.diagnostics import TableDiagnosis, diagnose_table, selection_tables

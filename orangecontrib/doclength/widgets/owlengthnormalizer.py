@@ -55,7 +55,8 @@ _METHODS = {
     "pivoted": _Method(
         "Pivoted",
         "Use it for search rather than clustering: it keeps some length on purpose.",
-        "pivoted normalization (Singhal, Buckley and Mitra 1996) with slope {slope:g}",
+        "dividing each row by its pivoted norm (Singhal, Buckley and Mitra 1996) with slope "
+        "{slope:g}",
     ),
     "residuals": _Method(
         "Residuals (ours)",
@@ -128,6 +129,10 @@ def _outcome(source: Frequencies, result: Normalized) -> Outcome:
             f"We normalized the counts of {counted(len(source.variables), 'variable')} in "
             f"{documents} by {how}.",
         )
+        if not source.found.whole:
+            outcome.warnings.append(
+                "The values are not whole counts. Check that they are not rates."
+            )
     outcome.outputs["normalized"] = table
     if result.empty.any():
         names = source.names.listed(np.flatnonzero(result.empty))

@@ -141,7 +141,8 @@ def _outcome(
         headline = f"Samples never reach {target:.0%} in {home}."
         detail = (
             f"The longest tested, {curve.sizes[-1]:,} {unit}, reach {curve.share[-1]:.0%}. The "
-            "groups are too alike for texts of this length, so no threshold is passed on."
+            "groups are too alike for samples of that size, and too few documents allow longer "
+            "ones, so no threshold is passed on."
         )
     else:
         headline = f"From {length:,.0f} {unit}, {target:.0%} of samples land in {home}."

@@ -196,6 +196,10 @@ def _outcome(
         f"{_SPREADS[name][0]}: {shown[name]}{_interval_phrase(both[name], intervals[name])}."
         for name in SPREADS
     )
+    result = threshold.reason or (
+        f"It was {shown[chosen]} {source.unit}{_interval_phrase(threshold, intervals[chosen])}, "
+        f"and {threshold.short.sum():,} of the {len(source.lengths):,} documents fell below it."
+    )
     estimable = estimable_table(source, threshold)
     spared = (
         "To keep every document instead, the output Estimable Variables has the "
@@ -207,7 +211,7 @@ def _outcome(
     return Outcome(
         verdict.headline,
         f"{verdict.advice}{f' {spared}' if worth_saying else ''}\n{figures}",
-        f"{_methods(threshold)} {verdict.headline} {figures}",
+        f"{_methods(threshold)} {result}",
         {
             "data": threshold_table(source, threshold),
             "variables": variables_table(source, threshold),
@@ -234,7 +238,7 @@ def _methods(threshold: Threshold) -> str:
     if rule.spread == "corrected":
         deviation += ", with sampling noise removed by restricted maximum likelihood"
     tolerance = {
-        "sd": f"{rule.tolerance:g} times the {deviation}",
+        "sd": f"{rule.tolerance:g} times " * (rule.tolerance != 1) + f"the {deviation}",
         "relative": f"{rule.tolerance:.1%} of p",
         "absolute": f"{rule.tolerance:g}",
     }[rule.tolerance_unit]
@@ -244,7 +248,7 @@ def _methods(threshold: Threshold) -> str:
     return (
         "Following Moisl, we estimated the length that a document needs as "
         f"n = t² p (1 − p) / e², with t = {rule.t:.2f} ({100 * rule.confidence:g}% "
-        f"confidence), p a variable's mean proportion and e {tolerance}. The threshold is "
+        f"confidence), p a variable's mean proportion, and e set to {tolerance}. The threshold was "
         f"the {consensus} of n over the {len(threshold.columns):,} most frequent variables, "
-        "and its interval comes from a bootstrap over the documents."
+        "with an interval from a bootstrap over the documents."
     )

@@ -166,5 +166,5 @@ def _no_cut(threshold: UpstreamThreshold | None) -> Verdict:
     return Verdict(
         "futile",
         f"Nothing is removed: {threshold.method} found no length that is enough.",
-        "The documents are too alike for filtering to help.",
+        "The widget before says why. You can still choose your own threshold.",
     )

@@ -79,7 +79,7 @@ class OWTextFolder(JobWidget):
         form = Form(self, "Folder")
         self.recent = form.add("", QComboBox(minimumContentsLength=20))
         self.recent.setSizeAdjustPolicy(QComboBox.AdjustToMinimumContentsLengthWithIcon)
-        self.recent.activated.connect(lambda index: self.open(self.recent.itemData(index)))
+        self.recent.activated.connect(lambda index: self.open_folder(self.recent.itemData(index)))
         buttons = QHBoxLayout()
         buttons.addWidget(QPushButton("Browse…", autoDefault=False, clicked=self.browse))
         buttons.addWidget(QPushButton("Reload", autoDefault=False, clicked=self.reload))
@@ -116,9 +116,9 @@ class OWTextFolder(JobWidget):
     def browse(self) -> None:
         start = self.folder or str(Path.home())
         if path := QFileDialog.getExistingDirectory(self, "Choose a Folder of Texts", start):
-            self.open(path)
+            self.open_folder(path)
 
-    def open(self, path: str) -> None:
+    def open_folder(self, path: str) -> None:
         self.folder = os.path.abspath(path)
         self._save_paths()
         remember_folder(self.folder)
@@ -135,7 +135,7 @@ class OWTextFolder(JobWidget):
     def dropEvent(self, event: QDropEvent) -> None:
         if path := _dropped_folder(event):
             event.acceptProposedAction()
-            self.open(path)
+            self.open_folder(path)
 
     def job(self) -> Job | None:
         path, memo, class_column = self.folder, self._loaded, self.class_column

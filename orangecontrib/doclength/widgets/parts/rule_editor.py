@@ -28,7 +28,7 @@ class RuleEditor(QWidget):
         self.table = QTableWidget(0, 2)
         self.table.setHorizontalHeaderLabels(["Written as", "Counted as"])
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.Stretch)
-        self.table.verticalHeader().hide()
+        self.table.setAlternatingRowColors(True)
         self.table.setEditTriggers(QTableWidget.AllEditTriggers)
         self.table.itemChanged.connect(self._edited)
         self.set_rules(rules)

@@ -52,7 +52,7 @@ def draw_settling(
             return f"{source.names[rows[i]]}: {lengths[i]:,.0f} {source.unit}, {name} {y[i]:.2%}"
 
         plot.note(name, colour)
-        if len(rows) <= _MOST_JOINED:
+        if len(rows) <= _MOST_JOINED and len(columns) > 1:
             plot.line(x, y, faint(colour, 130), width=1)
         if len(columns) == 1:
             plot.line(ends, [p, p], colour, f"mean, {p:.2%}", width=1)
