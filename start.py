@@ -37,6 +37,7 @@ LIBRARIES = {
     "glib-2.0": "libglib2.0-0",
     "gssapi_krb5": "libgssapi-krb5-2",
     "nss3": "libnss3",
+    "udev": "libudev1",
     "xcb-cursor": "libxcb-cursor0",
     "xcb-icccm": "libxcb-icccm4",
     "xcb-keysyms": "libxcb-keysyms1",

@@ -88,7 +88,7 @@ def how_short_is_too_short():
 def your_own_texts():
     flow = start(
         "5: Your own texts",
-        "A template, from a folder of texts to a tree.",
+        "A template, from a folder of texts to a tree. (Enlarge the window to see it all.)",
         "Double-click Text Folder and choose your own. The eight letters in it now are made up.",
     )
     texts = flow.add("Text Folder", 0, 0, relative_path="texts/made-up-letters")
@@ -126,8 +126,27 @@ def federalist_papers():
     )
     known = flow.file("federalist-known", 0, 0.5, "Known papers")
     profiles = flow.add(NORMALIZER, 1, 0, known, method="residuals")
-    model = flow.add("Logistic Regression", 2, 0.9, profiles, class_weight=True, __version__=2)
-    flow.add("Test and Score", 3.2, 0, profiles, model, resampling=0, n_folds=2, __version__=4)
+    model = flow.add(
+        "Logistic Regression",
+        2,
+        0.9,
+        profiles,
+        class_weight=True,
+        penalty_type=1,
+        C_index=61,
+        __version__=2,
+    )
+    flow.add(
+        "Test and Score",
+        3.2,
+        0,
+        profiles,
+        model,
+        resampling=0,
+        n_folds=2,
+        cv_stratified=True,
+        __version__=4,
+    )
     disputed = flow.file("federalist-disputed", 2, 2, "Disputed papers")
     flow.add("Predictions", 3.2, 1.4, model, disputed)
     flow.add(THRESHOLD, 1, 1.4, known)

@@ -29,7 +29,7 @@ def render_help(root: Path, target: Path) -> None:
         body = re.sub(r'(href="[^":]+)\.md"', r'\1.html"', markdown.render(text))
         path = source.relative_to(root).with_suffix(".html")
         home = "../" * len(path.parent.parts) + "index.html"
-        _write(target / path, title, f'<p><a href="{home}">Document Length</a></p>{body}')
+        _write(target / path, title, f'<p><a href="{home}">All pages and lessons</a></p>{body}')
         links[source.parent.name].append(f'<li><a href="{path.as_posix()}">{title}</a></li>')
     for images in (root / "docs" / "images", root / "tutorials" / "images"):
         if images.is_dir():
