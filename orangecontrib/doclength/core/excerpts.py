@@ -1,6 +1,8 @@
 """Cuts texts into excerpts without splitting a letter, nor by default a word."""
 
 from collections.abc import Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
 from numbers import Integral
 from typing import NamedTuple
 
@@ -30,9 +32,22 @@ class Excerpt(NamedTuple):
     text: str
 
 
-class Excerpts(NamedTuple):
-    excerpts: list[Excerpt]
-    too_short: list[int]  # the texts that gave none
+@dataclass
+class Excerpts:
+    """Held by column: a million small objects would stall the garbage collector."""
+
+    sources: list[int] = field(default_factory=list)
+    numbers: list[int] = field(default_factory=list)
+    positions: list[int] = field(default_factory=list)
+    sizes: list[int] = field(default_factory=list)
+    texts: list[str] = field(default_factory=list)
+    too_short: list[int] = field(default_factory=list)  # the texts that gave none
+
+    @cached_property
+    def excerpts(self) -> list[Excerpt]:
+        return list(
+            map(Excerpt, self.sources, self.numbers, self.positions, self.sizes, self.texts)
+        )
 
 
 def cut_excerpts(
@@ -59,19 +74,20 @@ def cut_excerpts(
     texts = as_texts(texts)
     random = np.random.default_rng(seed)
     kinds = np.zeros(CODE_POINTS, np.uint8)
-    result, characters = Excerpts([], []), 0
+    result, characters = Excerpts(), 0
     for source, text in enumerate(texts):
         report = stage(progress, source / len(texts), (source + 1) / len(texts))
         offsets, positions = _cut_points(text, kinds, unit, whole_words, report)
         wanted = _spans(int(positions[-1]), size, mode, count, random)
         first, last = _snap(positions, wanted)
         characters += int((offsets[last] - offsets[first]).sum())
-        _refuse_if_too_many(len(result.excerpts) + len(first), characters)
-        spans = np.array([positions[first], positions[last], offsets[first], offsets[last]])
-        result.excerpts.extend(
-            Excerpt(source, number, before, after - before, text[start:end].strip())
-            for number, (before, after, start, end) in enumerate(spans.T.tolist(), 1)
-        )
+        _refuse_if_too_many(len(result.texts) + len(first), characters)
+        spans = zip(offsets[first].tolist(), offsets[last].tolist(), strict=True)
+        result.texts += [text[start:end].strip() for start, end in spans]
+        result.sources += [source] * len(first)
+        result.numbers += range(1, len(first) + 1)
+        result.positions += positions[first].tolist()
+        result.sizes += (positions[last] - positions[first]).tolist()
         if not len(first):
             result.too_short.append(source)
     return result

@@ -6,17 +6,15 @@ import numpy as np
 from Orange.data import DiscreteVariable, Domain, StringVariable, Table, Variable
 from Orange.data.util import get_unique_names_duplicates
 
-from ..core.excerpts import Excerpt
+from ..core.excerpts import Excerpts
 from .building import annotated, labelled, meta_columns, number_column, rebuilt, role_of
 from .counting import descriptive_columns
 from .documents import Names
 
 
-def excerpts_table(data: Table, text: Variable, excerpts: list[Excerpt]) -> Table:
+def excerpts_table(data: Table, text: Variable, excerpts: Excerpts) -> Table:
     """Each excerpt has its source's class and metas, and an id of its own."""
-    rows, numbers, positions, sizes, texts = (
-        [excerpt[field] for excerpt in excerpts] for field in range(len(Excerpt._fields))
-    )
+    rows = np.array(excerpts.sources)
     columns = [(v, c) for v, c in descriptive_columns(data) if v != text]
     # A Corpus takes its text and its titles from these two attributes.
     variables = [_plain(variable) for variable, _ in columns]
@@ -24,7 +22,7 @@ def excerpts_table(data: Table, text: Variable, excerpts: list[Excerpt]) -> Tabl
     metas = np.empty((len(rows), len(variables)), object)
     for index, (_, column) in enumerate(columns):
         metas[:, index] = column[rows]
-    metas[:, -1] = np.array(texts, object)
+    metas[:, -1] = np.array(excerpts.texts, object)
     classes = [variable for variable in data.domain.class_vars if variable != text]
     targets = np.array([data.get_column(v)[rows] for v in classes]).reshape(-1, len(rows))
     table = Table.from_numpy(
@@ -34,14 +32,16 @@ def excerpts_table(data: Table, text: Variable, excerpts: list[Excerpt]) -> Tabl
     sources, codes = np.unique(rows, return_inverse=True)
     names = Names(data)
     titles = get_unique_names_duplicates([names[row] for row in sources])
-    own_names = [f"{titles[code]} {number}" for code, number in zip(codes, numbers, strict=True)]
+    own_names = [
+        f"{titles[code]} {number}" for code, number in zip(codes, excerpts.numbers, strict=True)
+    ]
     table = annotated(
         table,
         [
             (labelled(StringVariable("Excerpt"), title=True), np.array(own_names, object)),
             (DiscreteVariable("Source", titles), codes.astype(float)),
-            number_column("Position", np.array(positions, float), 0),
-            number_column("Size", np.array(sizes, float), 0),
+            number_column("Position", np.array(excerpts.positions, float), 0),
+            number_column("Size", np.array(excerpts.sizes, float), 0),
         ],
     )
     # Hierarchical Clustering labels its leaves with the first string column.

@@ -114,28 +114,29 @@ class OWTextExcerpts(JobWidget):
 def _outcome(data: Table, column: str, options: dict[str, Any], progress: Progress) -> Outcome:
     text = choose_text_column(data, column)
     texts = read_texts(data, text)
-    excerpts, too_short = cut_excerpts(texts, **options, progress=stage(progress, 0, 0.8))
+    excerpts = cut_excerpts(texts, **options, progress=stage(progress, 0, 0.8))
+    too_short = excerpts.too_short
     size = f"{options['size']:,} {options['unit']}"
-    if not excerpts:
+    if not excerpts.texts:
         raise InputError(f"No text in “{text.name}” has {size}. Choose a smaller size.")
     table = excerpts_table(data, text, excerpts)
     cut = _PHRASES[options["mode"]].format(size=size, seed=options["seed"])
     if options["whole_words"] and options["unit"] == "letters":
         cut += ", to the nearest word"
     sources = counted(len(data) - len(too_short), "text")
-    made = counted(len(excerpts), "excerpt")
+    made = counted(len(table), "excerpt")
     left_out = f"Too short for {size}, and left out: {Names(data).listed(too_short)}."
-    shown, names = excerpts[:_SHOWN], Names(table)
+    shown, names = excerpts.texts[:_SHOWN], Names(table)
     return Outcome(
         f"{made} from {sources} in “{text.name}”.",
-        f"They are {cut}." + f" The first {_SHOWN:,} are listed." * (len(excerpts) > _SHOWN),
+        f"They are {cut}." + f" The first {_SHOWN:,} are listed." * (len(table) > _SHOWN),
         f"We cut {sources} into {cut}, giving {made}.",
         {"excerpts": table},
         [left_out] if too_short else [],
         view=[
             Field("Excerpt", [names[row] for row in range(len(shown))]),
-            Field("Position", [excerpt.position for excerpt in shown], ","),
-            Field("Size", [excerpt.size for excerpt in shown], ","),
-            Field("Opening words", [" ".join(excerpt.text[:150].split()) for excerpt in shown]),
+            Field("Position", excerpts.positions[:_SHOWN], ","),
+            Field("Size", excerpts.sizes[:_SHOWN], ","),
+            Field("Opening words", [" ".join(excerpt[:150].split()) for excerpt in shown]),
         ],
     )
