@@ -165,7 +165,7 @@ _WORDING = {
     ),
     "filter": (
         "Short documents are outliers: filter.",
-        "They stray much farther from the centre than long ones. Use Sample-Size "
+        "They stray farther from the centre than long ones. Use Sample-Size "
         "Threshold and Short Document Filter.",
     ),
     "genre": (
