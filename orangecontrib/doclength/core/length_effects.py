@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from . import geometry
-from .matrices import Matrix, divide_rows, row_sums, survey
+from .matrices import Matrix, divide_rows, survey
 from .recognition import growth_with_length
 
 PERMUTATIONS = 999
@@ -93,7 +93,7 @@ def noise_excess(counts: Matrix, lengths: np.ndarray) -> float:
     found = survey(counts)
     if found.negative:
         return 1.0
-    proportions = divide_rows(counts, lengths if found.whole else row_sums(counts))
+    proportions = divide_rows(counts, lengths if found.whole else found.row_sums)
     centre = geometry.centre_of(proportions)
     variation = (geometry.distances_from(proportions, centre) ** 2).mean()
     excess = (1 / lengths).mean() - (1 / lengths[_longer_half(lengths)]).mean()

@@ -7,7 +7,7 @@ import numpy as np
 
 from .noise import Noise
 from .phrases import counted, shown_threshold
-from .threshold import CountedCorpus, Rule, Threshold, is_short
+from .threshold import DEFAULT_VARIABLES, CountedCorpus, Rule, Threshold, is_short
 
 # Noise falls in step with length. A cut is worth its cost when the median document
 # kept is this many times as long as the median one removed.
@@ -41,7 +41,7 @@ def judge_cut(
     lengths: np.ndarray,
     unit: str,
     corpus: CountedCorpus | None,
-    variables: int = Rule().variables,
+    variables: int = DEFAULT_VARIABLES,
 ) -> Verdict:
     short = is_short(lengths, cut)
     removed, total = int(short.sum()), len(lengths)

@@ -28,14 +28,34 @@ def labelled(variable: Variable, **attributes: object) -> Variable:
     return variable
 
 
+def unlabelled(variable: Variable, *keys: str) -> Variable:
+    """A copy without those attributes."""
+    copy = variable.copy()
+    for key in keys:
+        copy.attributes.pop(key, None)
+    return copy
+
+
 def free_name(variables: Iterable[Variable], name: str) -> str:
     similar = [variable.name for variable in variables if variable.name.startswith(name)]
     return get_unique_names(similar, name) if name in similar else name
 
 
+def wanted_name(variable: Variable) -> str:
+    """The name without the number that a clash with another column added."""
+    return variable.name.split(" (")[0]
+
+
 def meta_columns(data: Table, without: Collection[Variable] = ()) -> list[Column]:
     metas = dense(data.metas)
     return [(v, metas[:, i]) for i, v in enumerate(data.domain.metas) if v not in without]
+
+
+def meta_array(columns: Sequence[Column], rows: int) -> np.ndarray:
+    values = np.empty((rows, len(columns)), object)
+    for index, (_, column) in enumerate(columns):
+        values[:, index] = column
+    return values
 
 
 def rebuilt(
@@ -47,16 +67,13 @@ def rebuilt(
     """The same rows with other features or metas. Unchanged arrays are shared."""
     attributes, values = features or (data.domain.attributes, data.X)
     columns = meta_columns(data) if metas is None else metas
-    meta_values = np.empty((len(data), len(columns)), object)
-    for index, (_, column) in enumerate(columns):
-        meta_values[:, index] = column
     # Every constructor of a Corpus drops some of its tokens, titles or language.
     table = type(data)()
     table.__dict__.update(data.__dict__)
     table.attributes = deepcopy(data.attributes)
     table.domain = Domain(attributes, data.domain.class_vars, [v for v, _ in columns])
     with table.unlocked_reference():
-        table.X, table.metas = values, meta_values
+        table.X, table.metas = values, meta_array(columns, len(data))
     return table
 
 

@@ -9,10 +9,10 @@ from Orange.data import Table, Variable
 from ..core.counting.options import WORD_MARKER
 from ..core.letters import is_letter, split_units
 from ..core.matrices import Matrix, column_sums, dense
-from .building import role_of
+from .building import role_of, wanted_name
 from .lengths import LENGTH, unit_of
 from .numbers import holds_numbers, is_plain_number
-from .scales import DIVISOR, is_frequency
+from .scales import DIVISOR, is_frequency, is_word
 
 # Numeric metas that follow Length, and come back as features from a plain CSV.
 _META_NAMES = frozenset(
@@ -54,7 +54,7 @@ def split_features(
 
 def _first_ngram(variables: list[Variable]) -> int:
     """Where the n-grams begin, if the columns are n-grams: their names are of one size."""
-    names = [split_units(variable.name.split(" (")[0]) for variable in variables[:_SAMPLED]]
+    names = [split_units(wanted_name(variable)) for variable in variables[:_SAMPLED]]
     sizes = [len(name) * all(is_letter(u) or u == WORD_MARKER for u in name) for name in names]
     for size, count in Counter(sizes).most_common(1):
         first = sizes.index(size)
@@ -65,7 +65,7 @@ def _first_ngram(variables: list[Variable]) -> int:
 
 def counts_other_things(length: Variable, variables: list[Variable]) -> bool:
     """Whether a length in n-grams has been left beside Bag of Words."""
-    are_words = bool(variables) and "bow-feature" in variables[0].attributes
+    are_words = bool(variables) and is_word(variables[0])
     return are_words and unit_of(length).startswith("letter")
 
 

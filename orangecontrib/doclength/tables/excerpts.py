@@ -7,7 +7,16 @@ from Orange.data import DiscreteVariable, Domain, StringVariable, Table, Variabl
 from Orange.data.util import get_unique_names_duplicates
 
 from ..core.excerpts import Excerpts
-from .building import annotated, labelled, meta_columns, number_column, rebuilt, role_of
+from .building import (
+    annotated,
+    labelled,
+    meta_array,
+    meta_columns,
+    number_column,
+    rebuilt,
+    role_of,
+    unlabelled,
+)
 from .counting import descriptive_columns
 from .documents import Names
 
@@ -15,14 +24,15 @@ from .documents import Names
 def excerpts_table(data: Table, text: Variable, excerpts: Excerpts) -> Table:
     """Each excerpt has its source's class and metas, and an id of its own."""
     rows = np.array(excerpts.sources)
-    columns = [(v, c) for v, c in descriptive_columns(data) if v != text]
     # A Corpus takes its text and its titles from these two attributes.
-    variables = [_plain(variable) for variable, _ in columns]
-    variables.append(labelled(StringVariable(text.name), include=True))
-    metas = np.empty((len(rows), len(variables)), object)
-    for index, (_, column) in enumerate(columns):
-        metas[:, index] = column[rows]
-    metas[:, -1] = np.array(excerpts.texts, object)
+    columns = [
+        (unlabelled(variable, "title", "include"), column[rows])
+        for variable, column in descriptive_columns(data)
+        if variable != text
+    ]
+    own_text = labelled(StringVariable(text.name), include=True)
+    columns.append((own_text, np.array(excerpts.texts, object)))
+    variables, metas = [variable for variable, _ in columns], meta_array(columns, len(rows))
     classes = [variable for variable in data.domain.class_vars if variable != text]
     targets = np.array([data.get_column(v)[rows] for v in classes]).reshape(-1, len(rows))
     table = Table.from_numpy(
@@ -53,10 +63,3 @@ def excerpts_table(data: Table, text: Variable, excerpts: Excerpts) -> Table:
     )
     result.name = data.name
     return result
-
-
-def _plain(variable: Variable) -> Variable:
-    copy = variable.copy()
-    for key in ("title", "include"):
-        copy.attributes.pop(key, None)
-    return copy

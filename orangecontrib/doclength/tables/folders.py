@@ -18,7 +18,7 @@ from Orange.data import (
 from ..core.errors import InputError
 from ..core.reading.folder import Folder, load_folder
 from ..core.reading.metadata import Value
-from .building import Column, free_name, labelled
+from .building import Column, free_name, labelled, meta_array
 
 CATEGORY = "category"
 
@@ -40,21 +40,18 @@ def read_folder(
         warnings.warn(f"{remark.path} was left out. {remark.message}", stacklevel=2)
     for remark in folder.notes:
         warnings.warn(f"{remark.path}: {remark.message}", stacklevel=2)
-    return folder_table(folder, class_column)
+    return folder_table(folder, folder_columns(folder), class_column)
 
 
-def folder_table(folder: Folder, class_column: str | None = None) -> Table:
+def folder_table(folder: Folder, columns: list[Column], class_column: str | None) -> Table:
     if not folder.files:
         raise InputError("The folder holds no readable .txt, .xml or .html file.")
-    columns = folder_columns(folder)
     wanted = class_column or CATEGORY
     classes = [(v, c) for v, c in columns if v.name == wanted and v.is_discrete]
     if class_column and not classes:
         raise InputError(f"The folder has no categorical column called “{class_column}”.")
     metas = [(v, c) for v, c in columns if not classes or v.name != wanted]
-    values = np.empty((len(folder.files), len(metas)), object)
-    for index, (_, column) in enumerate(metas):
-        values[:, index] = column
+    values = meta_array(metas, len(folder.files))
     domain = Domain([], [v for v, _ in classes], [v for v, _ in metas])
     targets = np.array(classes[0][1], float) if classes else None
     table = Table.from_numpy(domain, np.empty((len(values), 0)), targets, values)

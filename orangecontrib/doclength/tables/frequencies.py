@@ -18,7 +18,7 @@ from .columns import Covering, counts_other_things, covering_column, split_featu
 from .computed import Summing
 from .documents import Names
 from .numbers import is_plain_number, read_numbers
-from .scales import DIVISOR, SCALE, read_scale
+from .scales import DIVISOR, SCALE, is_word, read_scale
 
 _CHOOSE_LENGTH = "Choose the column that holds the documents' lengths."
 _NO_COUNTS = "The table has no counts. Connect Letter N-gram Counter or Bag of Words."
@@ -66,6 +66,9 @@ class Frequencies:
         if labelled or self.found.whole or self.found.missing or self.found.negative:
             return labelled, divisors
         return recognize(self.values, self.lengths, divisors) or (None, None)
+
+    def describe(self, row: int) -> str:
+        return f"{self.names[row]}: {self.lengths[row]:,.0f} {self.unit}"
 
     def require_usable(self) -> None:
         if not len(self.table):
@@ -134,7 +137,7 @@ def read_frequencies(data: Table, length_name: str | None = None) -> Frequencies
     if length is None:
         lengths = _sums_as_lengths(data, variables, found)
         notes += _notes_on_sums(variables, covering)
-        unit = "words" if "bow-feature" in variables[0].attributes else length_column.DEFAULT_UNIT
+        unit = "words" if is_word(variables[0]) else length_column.DEFAULT_UNIT
         name = free_name(data.domain, length_column.LENGTH)
         marked = length_column.as_length(ContinuousVariable(name, 0, Summing(variables)), unit)
         metas = [*((_not_the_length(v), c) for v, c in metas), (marked, lengths)]

@@ -11,7 +11,7 @@ from Orange.data import Table, Variable
 
 from ..core.errors import InputError
 from ..core.matrices import dense
-from .building import ROLE, labelled, meta_columns, rebuilt, role_of
+from .building import ROLE, labelled, meta_columns, rebuilt, role_of, unlabelled
 from .numbers import is_plain_number, read_numbers
 from .scales import is_frequency
 
@@ -35,14 +35,7 @@ def is_length(variable: Variable) -> bool:
 
 
 def without_length_labels(variable: Variable) -> Variable:
-    return _without(variable, ROLE, "unit", "threshold", "threshold-by")
-
-
-def _without(variable: Variable, *keys: str) -> Variable:
-    copy = variable.copy()
-    for key in keys:
-        copy.attributes.pop(key, None)
-    return copy
+    return unlabelled(variable, ROLE, "unit", "threshold", "threshold-by")
 
 
 def unit_of(variable: Variable) -> str:
@@ -83,7 +76,7 @@ def read_lengths(data: Table, variable: Variable) -> np.ndarray:
 
 def with_threshold(data: Table, threshold: UpstreamThreshold) -> Table:
     def stamped(variable: Variable) -> Variable:
-        copy = _without(variable, "threshold")
+        copy = unlabelled(variable, "threshold")
         if threshold.length is not None:
             copy.attributes["threshold"] = float(threshold.length)
         return labelled(copy, **{"threshold-by": threshold.method})

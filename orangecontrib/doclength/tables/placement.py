@@ -15,7 +15,7 @@ from ..core.ngrams import count_with, ngram_passages
 from ..core.placement import Placement, TextsDiffer, placement_test
 from ..core.progress import Progress, no_progress
 from ..core.sampling import Passages
-from .building import annotated, number_column
+from .building import annotated, number_column, wanted_name
 from .computed import ComputedColumn, Counting
 from .documents import choose_text_column, has_tokens, labels, read_texts
 from .frequencies import Frequencies
@@ -48,8 +48,7 @@ def place_table(
 
 
 def _possible_passages(source: Frequencies) -> Iterator[Passages]:
-    # A name that clashed with another column has a number after it.
-    names = [variable.name.split(" (")[0] for variable in source.variables]
+    names = list(map(wanted_name, source.variables))
     table, computed = source.table, source.length.compute_value
     if isinstance(computed, ComputedColumn) and isinstance(computed.compute_shared, Counting):
         if texts := computed.compute_shared.texts(table):

@@ -17,9 +17,14 @@ COUNT = "count"
 DIVISOR = "Divisor"
 
 
+def is_word(variable: Variable) -> bool:
+    """Whether Bag of Words made the column."""
+    return "bow-feature" in variable.attributes
+
+
 def is_frequency(variable: Variable) -> bool:
     """Whether our widgets or Bag of Words made the column."""
-    return SCALE in variable.attributes or "bow-feature" in variable.attributes
+    return SCALE in variable.attributes or is_word(variable)
 
 
 def scale_labels(normalization: Normalization, column: int) -> dict[str, object]:
@@ -35,7 +40,7 @@ def scale_labels(normalization: Normalization, column: int) -> dict[str, object]
 
 def read_scale(variables: Sequence[Variable]) -> Normalization | None:
     """The normalization that the columns are labelled with; None for counts."""
-    if len({"bow-feature" in variable.attributes for variable in variables}) > 1:
+    if len(set(map(is_word, variables))) > 1:
         raise InputError(
             "The table mixes words with letter n-grams. Connect Bag of Words to the texts, "
             "or keep one kind with Select Columns."

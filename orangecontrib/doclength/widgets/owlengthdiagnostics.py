@@ -158,7 +158,7 @@ class OWLengthDiagnostics(FrequencyWidget):
         shades, chosen = np.searchsorted(steps, logs), selected[rows]
 
         def describe(i: int) -> str:
-            return f"{source.names[rows[i]]}: {lengths[i]:,.0f} {source.unit}"
+            return source.describe(rows[i])
 
         for plot, (x, y) in zip(self.plots, self._places, strict=True):
             plot.points(x[chosen], y[chosen], ORANGE, size=15)

@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from Orange.data import Table
 from Orange.widgets import gui
-from Orange.widgets.widget import Input, Output
+from Orange.widgets.widget import Output
 
 from ..core.counting.options import CountingOptions
 from ..core.errors import InputError
@@ -16,15 +16,16 @@ from ..core.phrases import counted
 from ..core.progress import Progress, stage
 from ..core.spelling import Spelling
 from ..tables.counting import DEFAULT_TOP, CountedTexts, count_table
-from ..tables.documents import Names, has_tokens, text_columns
+from ..tables.documents import Names, has_tokens
 from ..tables.preview import preview_line
 from ..tables.scales import is_frequency
 from .parts.banner import plain_label
-from .parts.base import Job, JobWidget, Memo, Outcome
-from .parts.form import AUTOMATIC, Form
+from .parts.base import Job, Memo, Outcome
+from .parts.form import Form
 from .parts.listing import Field, Listing
 from .parts.rule_editor import RuleEditor
 from .parts.settings import saved
+from .parts.text_widget import TextWidget
 
 # A key that no column can have.
 TOKENS = " tokens"
@@ -49,21 +50,16 @@ class _Top(NamedTuple):
     documents: np.ndarray
 
 
-class OWNgramCounter(JobWidget):
+class OWNgramCounter(TextWidget):
     name = "Letter N-gram Counter"
     description = "Count letter pairs, or longer runs of letters, in each text."
     icon = "icons/counter.svg"
     priority = 30
     keywords = "letter n-gram counter, ngram, bigram, pairs, characters, spelling"
-    idle_text = "Connect texts, such as from Text Folder or Corpus."
-
-    class Inputs:
-        data = Input("Texts", Table)
 
     class Outputs:
         counts = Output("Counts", Table)
 
-    text_column = saved(AUTOMATIC)
     n = saved(2)
     boundaries = saved("within")
     ignore_case = saved(True)
@@ -75,11 +71,8 @@ class OWNgramCounter(JobWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.data: Table | None = None
-        self._counted = Memo()
-
         form = Form(self, "Count")
-        self._text_choice = form.choice("Text:", "text_column")
+        self.add_text_control(form)
         form.number("Letters (n):", "n", (1, MAX_N), "2 counts pairs, 3 triples.")
         example = "The pairs in “The cat”:\nwithin: th he ca at\n"
         example += "marked: _t th he e_ _c ca at t_\nacross: th he ec ca at"
@@ -103,15 +96,13 @@ class OWNgramCounter(JobWidget):
         self.listing = self.pages.add("Most frequent", Listing())
         self.rule_editor = self.pages.add("Your spelling rules", RuleEditor(self.equivalences))
         self.rule_editor.changed.connect(self._set_equivalences)
-        self.set_data(None)
 
-    @Inputs.data
-    def set_data(self, data: Table | None) -> None:
-        self.data, self._counted = data, Memo()
-        first = {AUTOMATIC: "Automatic"}
-        if has_tokens(data):
-            first[TOKENS] = "Preprocessed tokens"
-        self._text_choice.offer_columns(first, [] if data is None else text_columns(data))
+    def use_table(self, data: Table | None) -> None:
+        super().use_table(data)
+        self._counted = Memo()
+
+    def other_texts(self) -> dict[str, str]:
+        return {TOKENS: "Preprocessed tokens"} if has_tokens(self.data) else {}
 
     def _set_equivalences(self, rules: list[list[str]]) -> None:
         self.equivalences = rules
@@ -129,7 +120,7 @@ class OWNgramCounter(JobWidget):
             equivalences=self.equivalences,
         )
         options = CountingOptions(self.n, self.boundaries, self.ignore_case, spelling)
-        chosen = self._text_choice.currentData()
+        chosen = self.text_choice.currentData()
         what = options, None if chosen == TOKENS else chosen, chosen == TOKENS
         written, as_counted = preview_line(data, *what)
         self.written.setText(written)

@@ -91,7 +91,7 @@ class OWShortDocumentFilter(FrequencyWidget):
         lengths = source.lengths[order]
 
         def describe(i: int) -> str:
-            return f"{source.names[order[i]]}: {lengths[i]:,.0f} {source.unit}"
+            return source.describe(order[i])
 
         plot, ranks = self.plot, np.arange(1.0, len(order) + 1)
         plot.set_axes(f"Length in {source.unit}", "Documents, shortest first", log_x=True)

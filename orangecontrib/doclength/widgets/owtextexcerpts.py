@@ -4,19 +4,20 @@ from typing import Any
 
 from Orange.data import Table
 from Orange.widgets import gui
-from Orange.widgets.widget import Input, Output
+from Orange.widgets.widget import Output
 
 from ..core.errors import InputError
 from ..core.excerpts import cut_excerpts
 from ..core.limits import MAX_EXCERPTS
 from ..core.phrases import counted
 from ..core.progress import Progress, stage
-from ..tables.documents import Names, choose_text_column, read_texts, text_columns
+from ..tables.documents import Names, choose_text_column, read_texts
 from ..tables.excerpts import excerpts_table
-from .parts.base import Job, JobWidget, Outcome
-from .parts.form import AUTOMATIC, Form
+from .parts.base import Job, Outcome
+from .parts.form import Form
 from .parts.listing import Field, Listing
 from .parts.settings import saved
+from .parts.text_widget import TextWidget
 
 _MODES = {
     "pieces": ("Equal pieces", "One after another. What is left at the end is dropped."),
@@ -31,21 +32,16 @@ _PHRASES = {
 _SHOWN = 1000
 
 
-class OWTextExcerpts(JobWidget):
+class OWTextExcerpts(TextWidget):
     name = "Text Excerpts"
     description = "Cut texts into equal pieces, random passages or growing prefixes."
     icon = "icons/excerpts.svg"
     priority = 20
     keywords = "text excerpts, chunk, segment, sample, slice, split"
-    idle_text = "Connect texts, such as from Text Folder or Corpus."
-
-    class Inputs:
-        data = Input("Texts", Table)
 
     class Outputs:
         excerpts = Output("Excerpts", Table)
 
-    text_column = saved(AUTOMATIC)
     mode = saved("pieces")
     unit = saved("letters")
     piece_size = saved(2000)
@@ -57,9 +53,8 @@ class OWTextExcerpts(JobWidget):
 
     def __init__(self) -> None:
         super().__init__()
-        self.data: Table | None = None
         form = Form(self, "Cut")
-        self._text_choice = form.choice("Text:", "text_column")
+        self.add_text_control(form)
         form.radios("mode", _MODES)
         self._form = form = Form(self, "Size")
         form.choice("Measured in:", "unit", {"letters": "Letters", "words": "Words"})
@@ -72,7 +67,6 @@ class OWTextExcerpts(JobWidget):
         form.check("Keep words whole", "whole_words", tip)
         gui.rubber(self.controlArea)
         self.listing = self.pages.add("Excerpts", Listing(stretch_last=True))
-        self.set_data(None)
         self.show_settings()
 
     def show_settings(self) -> None:
@@ -87,14 +81,8 @@ class OWTextExcerpts(JobWidget):
         ):
             self._form.show_row(control, shown)
 
-    @Inputs.data
-    def set_data(self, data: Table | None) -> None:
-        self.data = data
-        columns = [] if data is None else text_columns(data)
-        self._text_choice.offer_columns({AUTOMATIC: "Automatic"}, columns)
-
     def job(self) -> Job | None:
-        data, column = self.data, self._text_choice.currentData()
+        data, column = self.data, self.text_choice.currentData()
         if data is None:
             return None
         options = {

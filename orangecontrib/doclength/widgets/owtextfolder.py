@@ -165,7 +165,8 @@ def _dropped_folder(event: QDropEvent) -> str:
 
 def _outcome(folder: Folder, class_column: str) -> Outcome:
     files, remarks = folder.files, folder.left_out + folder.notes
-    classes = [variable for variable, _ in folder_columns(folder) if variable.is_discrete]
+    columns = folder_columns(folder)
+    classes = [variable for variable, _ in columns if variable.is_discrete]
     view = _View(
         [
             Field("File", [file.path for file in files]),
@@ -182,7 +183,7 @@ def _outcome(folder: Folder, class_column: str) -> Outcome:
         warnings.insert(0, f"Left out: {names}. The second tab says why.")
     try:
         is_offered = any(variable.name == class_column for variable in classes)
-        table = folder_table(folder, class_column if is_offered else None)
+        table = folder_table(folder, columns, class_column if is_offered else None)
     except InputError as error:
         return Outcome(str(error), warnings=warnings, view=view, failed=True)
 

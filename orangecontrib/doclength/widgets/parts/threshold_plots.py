@@ -49,7 +49,7 @@ def draw_settling(
         p, e = spread.mean[index], threshold.rule.tolerances(spread)[index]
 
         def describe(i: int, name: str = name, y: np.ndarray = y) -> str:
-            return f"{source.names[rows[i]]}: {lengths[i]:,.0f} {source.unit}, {name} {y[i]:.2%}"
+            return f"{source.describe(rows[i])}, {name} {y[i]:.2%}"
 
         plot.note(name, colour)
         if len(rows) <= _MOST_JOINED and len(columns) > 1:
