@@ -27,6 +27,7 @@ setup(
     ],
     package_dir={f"{PACKAGE}.tutorials": "tutorials"},
     package_data={
+        PACKAGE: ["py.typed", "*.pyi"],
         f"{PACKAGE}.widgets.icons": ["*.svg"],
         f"{PACKAGE}.tutorials": ["*.ows", "*.md", "data/*", "texts/**/*", "images/*"],
     },

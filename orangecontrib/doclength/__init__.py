@@ -1,32 +1,21 @@
 """The scripting API. docs/scripting.md describes it.
 
 Names load on first use: Orange itself imports Qt where Qt is installed, and only the
-functions that take or return tables need Orange.
+functions that take or return tables need Orange. __init__.pyi lists them, both for the
+loader and for type checkers and editors.
 """
 
+import ast
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
-_MODULES = {
-    "core.diagnostics": ["diagnose_length"],
-    "core.errors": ["InputError", "LimitError"],
-    "core.excerpts": ["cut_excerpts"],
-    "core.ngrams": ["count_ngrams"],
-    "core.noise": ["reliability", "trade_off"],
-    "core.normalization": ["normalize"],
-    "core.placement": ["placement_test"],
-    "core.spelling": ["PRESETS", "Spelling"],
-    "core.threshold": ["estimate_threshold", "sample_size"],
-    "core.verdict": ["judge"],
-    "tables.folders": ["read_folder"],
-    "tables.preprocessors": [
-        "LengthNormalizer",
-        "NgramCounter",
-        "SampleSizeThreshold",
-        "ShortDocumentFilter",
-    ],
+_MODULE_OF = {
+    alias.name: node.module
+    for node in ast.parse(Path(__file__).with_suffix(".pyi").read_bytes()).body
+    if isinstance(node, ast.ImportFrom)
+    for alias in node.names
 }
-_MODULE_OF = {name: module for module, names in _MODULES.items() for name in names}
 
 __all__ = sorted(_MODULE_OF)
 

@@ -5,8 +5,8 @@ from scipy.spatial.distance import pdist, squareform
 from sklearn.decomposition import PCA
 
 from orangecontrib.doclength import InputError, count_ngrams, diagnose_length, normalize
-from orangecontrib.doclength.core.geometry import noise_curve
-from orangecontrib.doclength.core.normalization import Normalization
+from orangecontrib.doclength.core.diagnosis.geometry import noise_curve
+from orangecontrib.doclength.core.scaling.normalization import Normalization
 from tests.support.corpora import load
 from tests.support.made_up import log_uniform, simulated_counts
 

@@ -3,7 +3,7 @@ import random
 import pytest
 
 from orangecontrib.doclength import InputError, LimitError, cut_excerpts
-from orangecontrib.doclength.core import excerpts
+from orangecontrib.doclength.core.text import excerpts
 from tests.core.test_ngrams import AWKWARD
 from tests.support.reference import ngrams_of
 

@@ -8,7 +8,7 @@ import pytest
 
 from orangecontrib.doclength import InputError, LimitError, count_ngrams
 from orangecontrib.doclength.core.counting import blocks, ledger
-from orangecontrib.doclength.core.ngrams import ngram_sequences
+from orangecontrib.doclength.core.counting.counts import ngram_sequences
 from tests.support.corpora import load
 from tests.support.reference import ngrams_of, reference_counts, rows_of
 

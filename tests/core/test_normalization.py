@@ -4,7 +4,7 @@ import scipy.sparse as sp
 import sklearn.preprocessing
 
 from orangecontrib.doclength import InputError, LimitError, normalize
-from orangecontrib.doclength.core.normalization import METHODS
+from orangecontrib.doclength.core.scaling.normalization import METHODS
 from tests.support.made_up import log_uniform, simulated_counts
 
 LENGTHS = log_uniform(200, 50_000, 200)

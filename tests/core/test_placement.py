@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from orangecontrib.doclength import InputError, LimitError, count_ngrams, placement_test
-from orangecontrib.doclength.core.placement import Curve
+from orangecontrib.doclength.core.groups.placement import Curve
 from tests.support.corpora import load
 from tests.support.made_up import dialect_texts, simulated_counts
 

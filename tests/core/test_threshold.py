@@ -15,8 +15,8 @@ from orangecontrib.doclength import (
     sample_size,
     trade_off,
 )
-from orangecontrib.doclength.core.distribution import describe_distribution
 from orangecontrib.doclength.core.phrases import shown_threshold
+from orangecontrib.doclength.core.threshold.distribution import describe_distribution
 from tests.support.corpora import bundled_texts, load
 from tests.support.made_up import log_uniform, simulated_counts
 

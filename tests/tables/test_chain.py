@@ -20,7 +20,7 @@ from orangecontrib.doclength import (
     estimate_threshold,
     normalize,
 )
-from orangecontrib.doclength.core.normalization import METHODS
+from orangecontrib.doclength.core.scaling.normalization import METHODS
 from orangecontrib.doclength.tables import building
 from tests.support.made_up import dialect_table, dialect_texts, number_table, text_table
 

@@ -7,8 +7,8 @@ import numpy as np
 from Orange.data import Table, Variable
 
 from ..core.counting.options import WORD_MARKER
-from ..core.letters import is_letter, split_units
 from ..core.matrices import Matrix, column_sums, dense
+from ..core.text.letters import is_letter, split_units
 from .building import role_of, wanted_name
 from .lengths import LENGTH, unit_of
 from .numbers import holds_numbers, is_plain_number

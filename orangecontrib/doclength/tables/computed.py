@@ -11,10 +11,10 @@ import scipy.sparse as sp
 from Orange.data import Domain, Table, Variable
 from Orange.data.util import SharedComputeValue
 
+from ..core.counting.counts import count_with
 from ..core.counting.options import CountingOptions
 from ..core.matrices import Matrix, dense, row_sums
-from ..core.ngrams import count_with
-from ..core.normalization import Normalization
+from ..core.scaling.normalization import Normalization
 from .documents import declared_texts, preprocessed_texts, read_texts, text_columns
 from .numbers import read_numbers
 from .scales import COUNT, SCALE

@@ -7,9 +7,9 @@ import scipy.sparse as sp
 from Orange.data import ContinuousVariable, Table, Variable
 from Orange.data.util import get_unique_names
 
+from ..core.counting.counts import NgramCounts, count_with
 from ..core.counting.options import CountingOptions
 from ..core.errors import InputError
-from ..core.ngrams import NgramCounts, count_with
 from ..core.progress import Progress, no_progress
 from .building import (
     Column,

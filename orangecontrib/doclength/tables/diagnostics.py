@@ -6,9 +6,9 @@ import numpy as np
 from Orange.data import DiscreteVariable, Table, Variable
 from Orange.misc import DistMatrix
 
-from ..core.diagnostics import Diagnosis, diagnose_length
+from ..core.diagnosis.diagnose import Diagnosis, diagnose_length
+from ..core.diagnosis.geometry import centre_of, noise_curve
 from ..core.errors import InputError
-from ..core.geometry import centre_of, noise_curve
 from ..core.progress import Progress, no_progress, stage
 from .building import annotated, number_column, take_rows
 from .frequencies import Frequencies

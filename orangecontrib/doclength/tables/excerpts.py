@@ -6,7 +6,7 @@ import numpy as np
 from Orange.data import DiscreteVariable, Domain, StringVariable, Table, Variable
 from Orange.data.util import get_unique_names_duplicates
 
-from ..core.excerpts import Excerpts
+from ..core.text.excerpts import Excerpts
 from .building import (
     annotated,
     labelled,

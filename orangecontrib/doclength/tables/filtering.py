@@ -4,7 +4,7 @@ import numpy as np
 from Orange.data import DiscreteVariable, Table
 
 from ..core.phrases import listed
-from ..core.verdict import depleted_classes
+from ..core.threshold.verdict import depleted_classes
 from .building import annotated, role_of
 from .documents import categories
 

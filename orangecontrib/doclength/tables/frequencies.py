@@ -8,10 +8,10 @@ from Orange.data import ContinuousVariable, Table, Variable
 
 from ..core.errors import InputError
 from ..core.matrices import Matrix, Survey, exceeds, survey
-from ..core.normalization import DIVIDED_BY_NORM, Normalization
 from ..core.phrases import listed
 from ..core.progress import Progress, no_progress
-from ..core.recognition import growth_with_length, recognize, recover_counts
+from ..core.scaling.normalization import DIVIDED_BY_NORM, Normalization
+from ..core.scaling.recovery import growth_with_length, recognize, recover_counts
 from . import lengths as length_column
 from .building import free_name, meta_columns, rebuilt, role_of
 from .columns import Covering, counts_other_things, covering_column, split_features

@@ -7,8 +7,8 @@ import scipy.sparse as sp
 from Orange.data import ContinuousVariable, Table
 
 from ..core.errors import InputError
-from ..core.normalization import DIVIDED_BY_NORM, Normalization
 from ..core.progress import Progress, no_progress, stage
+from ..core.scaling.normalization import DIVIDED_BY_NORM, Normalization
 from .building import annotated, as_output, rebuilt, take_rows
 from .computed import EXTRA, ComputedColumn, Normalizing
 from .frequencies import Frequencies

@@ -7,14 +7,14 @@ from itertools import product
 import numpy as np
 from Orange.data import StringVariable, Table, Variable
 
+from ..core.counting.counts import count_with, ngram_passages
 from ..core.counting.options import BOUNDARIES, CountingOptions
 from ..core.errors import InputError
-from ..core.letters import split_units
+from ..core.groups.placement import Placement, TextsDiffer, placement_test
+from ..core.groups.sampling import Passages
 from ..core.matrices import Matrix
-from ..core.ngrams import count_with, ngram_passages
-from ..core.placement import Placement, TextsDiffer, placement_test
 from ..core.progress import Progress, no_progress
-from ..core.sampling import Passages
+from ..core.text.letters import split_units
 from .building import annotated, number_column, wanted_name
 from .computed import ComputedColumn, Counting
 from .documents import choose_text_column, has_tokens, labels, read_texts

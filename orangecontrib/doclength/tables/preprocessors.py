@@ -8,9 +8,9 @@ from Orange.preprocess import Preprocess
 
 from ..core.counting.options import CountingOptions
 from ..core.errors import InputError
-from ..core.normalization import check_method
-from ..core.spelling import AS_WRITTEN, Spelling
-from ..core.threshold import Rule, Threshold, is_short
+from ..core.scaling.normalization import check_method
+from ..core.text.spelling import AS_WRITTEN, Spelling
+from ..core.threshold.rule import Rule, Threshold, is_short
 from .building import take_rows
 from .counting import DEFAULT_TOP, count_table
 from .frequencies import read_frequencies

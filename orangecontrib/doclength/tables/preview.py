@@ -4,9 +4,9 @@ import re
 
 from Orange.data import Table
 
+from ..core.counting.counts import as_counted
 from ..core.counting.options import CountingOptions
-from ..core.ngrams import as_counted
-from ..core.spelling import LINE_END_HYPHEN
+from ..core.text.spelling import LINE_END_HYPHEN
 from .documents import choose_text_column, preprocessed_texts, read_texts
 
 _DOCUMENTS = 10

@@ -9,8 +9,8 @@ import numpy as np
 from Orange.data import Variable
 
 from ..core.errors import InputError
-from ..core.normalization import METHODS, Normalization
-from ..core.residuals import ResidualModel
+from ..core.scaling.normalization import METHODS, Normalization
+from ..core.scaling.residuals import ResidualModel
 
 SCALE = "frequency"
 COUNT = "count"

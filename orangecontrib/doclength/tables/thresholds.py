@@ -3,9 +3,9 @@
 import numpy as np
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 
-from ..core.noise import Noise
 from ..core.progress import Progress, no_progress, stage
-from ..core.threshold import CountedCorpus, Threshold
+from ..core.threshold.noise import Noise
+from ..core.threshold.rule import CountedCorpus, Threshold
 from .building import annotated, number_column, rebuilt
 from .frequencies import Frequencies
 from .lengths import UpstreamThreshold, with_threshold

@@ -9,8 +9,8 @@ from Orange.data import Table
 from Orange.misc import DistMatrix
 from Orange.widgets.widget import Input, Output
 
-from ..core.diagnostics import MOST_TESTED
-from ..core.length_effects import PERMUTATIONS
+from ..core.diagnosis.diagnose import MOST_TESTED
+from ..core.diagnosis.effects import PERMUTATIONS
 from ..core.phrases import counted
 from ..core.progress import Progress
 from ..tables.diagnostics import TableDiagnosis, diagnose_table, selection_tables

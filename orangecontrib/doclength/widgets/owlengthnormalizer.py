@@ -7,9 +7,9 @@ from Orange.data import Table
 from Orange.widgets.widget import Output
 
 from ..core.matrices import dense
-from ..core.normalization import DEFAULT_BASE, DEFAULT_SLOPE
 from ..core.phrases import counted
 from ..core.progress import Progress
+from ..core.scaling.normalization import DEFAULT_BASE, DEFAULT_SLOPE
 from ..tables.building import take_rows
 from ..tables.frequencies import Frequencies
 from ..tables.normalizing import Normalized, normalize_table

@@ -7,14 +7,14 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.widget import Output
 
+from ..core.counting.counts import NgramCounts
 from ..core.counting.options import CountingOptions
 from ..core.errors import InputError
 from ..core.limits import MAX_N, MAX_TABLE_COLUMNS
 from ..core.matrices import column_sums
-from ..core.ngrams import NgramCounts
 from ..core.phrases import counted
 from ..core.progress import Progress, stage
-from ..core.spelling import Spelling
+from ..core.text.spelling import Spelling
 from ..tables.counting import DEFAULT_TOP, CountedTexts, count_table
 from ..tables.documents import Names, has_tokens
 from ..tables.preview import preview_line

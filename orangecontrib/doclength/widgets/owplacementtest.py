@@ -5,10 +5,10 @@ from typing import NamedTuple
 from Orange.data import Table, Variable
 from Orange.widgets.widget import Output
 
+from ..core.groups.placement import RESAMPLES, Curve, Placement
 from ..core.phrases import counted, listed
-from ..core.placement import RESAMPLES, Curve, Placement
 from ..core.progress import Progress, stage
-from ..core.threshold import Rule, Threshold, is_short
+from ..core.threshold.rule import Rule, Threshold, is_short
 from ..tables.frequencies import Frequencies
 from ..tables.lengths import UpstreamThreshold, with_threshold
 from ..tables.placement import other_groups, place_table, placement_table

@@ -7,12 +7,12 @@ from AnyQt.QtWidgets import QDoubleSpinBox, QLabel
 from Orange.data import Table
 from Orange.widgets.widget import Output
 
-from ..core.noise import Noise, TradeOff
 from ..core.phrases import counted, shown_threshold
 from ..core.progress import Progress, stage
-from ..core.spread import SPREADS
-from ..core.threshold import DEFAULT_VARIABLES, Interval, Rule, Threshold
-from ..core.verdict import judge
+from ..core.scaling.spread import SPREADS
+from ..core.threshold.noise import Noise, TradeOff
+from ..core.threshold.rule import DEFAULT_VARIABLES, Interval, Rule, Threshold
+from ..core.threshold.verdict import judge
 from ..tables.filtering import bias_warning
 from ..tables.frequencies import Frequencies
 from ..tables.thresholds import estimable_table, threshold_table, variables_table

@@ -8,11 +8,11 @@ from Orange.data import Table
 from Orange.widgets.widget import Output
 
 from ..core.errors import InputError
-from ..core.noise import Noise, TradeOff
 from ..core.phrases import counted, shown_threshold
 from ..core.progress import Progress, stage
-from ..core.threshold import CountedCorpus, is_short
-from ..core.verdict import Verdict, judge_cut
+from ..core.threshold.noise import Noise, TradeOff
+from ..core.threshold.rule import CountedCorpus, is_short
+from ..core.threshold.verdict import Verdict, judge_cut
 from ..tables.building import take_rows
 from ..tables.filtering import bias_warning, mark_short
 from ..tables.frequencies import Frequencies

@@ -7,10 +7,10 @@ from Orange.widgets import gui
 from Orange.widgets.widget import Output
 
 from ..core.errors import InputError
-from ..core.excerpts import cut_excerpts
 from ..core.limits import MAX_EXCERPTS
 from ..core.phrases import counted
 from ..core.progress import Progress, stage
+from ..core.text.excerpts import cut_excerpts
 from ..tables.documents import Names, choose_text_column, read_texts
 from ..tables.excerpts import excerpts_table
 from .parts.base import Job, Outcome

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..errors import LimitError
-from ..letters import attaches, is_letter
 from ..limits import MAX_DISTINCT_LETTERS, MAX_MARKS_IN_A_ROW
+from ..text.letters import attaches, is_letter
 from .characters import CODE_POINTS, distinct_codes, to_codes, to_text
 from .keys import examples, rank_sequences, run_starts
 from .options import WORD_MARKER, CountingOptions

@@ -10,9 +10,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..letters import COMPOSING_LETTERS
 from ..progress import Progress
-from ..spelling import HYPHENS, LINE_END_HYPHEN
+from ..text.letters import COMPOSING_LETTERS
+from ..text.spelling import HYPHENS, LINE_END_HYPHEN
 from .alphabet import DOCUMENT_START, GAP, Alphabet
 from .options import CountingOptions
 

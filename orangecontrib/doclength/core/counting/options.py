@@ -5,7 +5,7 @@ from numbers import Integral
 
 from ..errors import InputError, require_choice
 from ..limits import MAX_N
-from ..spelling import AS_WRITTEN, Spelling
+from ..text.spelling import AS_WRITTEN, Spelling
 
 BOUNDARIES = ("within", "marked", "across")
 WORD_MARKER = "_"

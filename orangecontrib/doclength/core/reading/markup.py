@@ -4,7 +4,7 @@ import re
 from html.entities import html5
 from typing import NamedTuple
 
-from ..spelling import HYPHENS
+from ..text.spelling import HYPHENS
 
 # Entities of medieval editions that HTML does not define.
 MEDIEVAL_ENTITIES = {

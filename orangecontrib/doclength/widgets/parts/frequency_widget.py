@@ -7,7 +7,7 @@ from Orange.widgets import gui
 from Orange.widgets.widget import Input
 
 from ...core.progress import Progress
-from ...core.threshold import CountedCorpus
+from ...core.threshold.rule import CountedCorpus
 from ...tables.frequencies import Frequencies, read_frequencies
 from ...tables.lengths import length_candidates
 from ...tables.thresholds import counted_corpus

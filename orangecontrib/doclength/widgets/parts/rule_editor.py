@@ -14,7 +14,7 @@ from AnyQt.QtWidgets import (
     QWidget,
 )
 
-from ...core.spelling import PRESETS
+from ...core.text.spelling import PRESETS
 from .banner import plain_label
 
 

@@ -6,9 +6,9 @@ from typing import NamedTuple
 import numpy as np
 import pyqtgraph as pg
 
-from ...core.distribution import describe_distribution
-from ...core.noise import TradeOff
-from ...core.threshold import Threshold
+from ...core.threshold.distribution import describe_distribution
+from ...core.threshold.noise import TradeOff
+from ...core.threshold.rule import Threshold
 from ...tables.frequencies import Frequencies
 from .plot import BLUE, GREEN, GREY, ORANGE, SERIES, Plot, faint, thinned
 

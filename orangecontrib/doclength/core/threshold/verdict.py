@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..phrases import counted, shown_threshold
 from .noise import Noise
-from .phrases import counted, shown_threshold
-from .threshold import DEFAULT_VARIABLES, CountedCorpus, Rule, Threshold, is_short
+from .rule import DEFAULT_VARIABLES, CountedCorpus, Rule, Threshold, is_short
 
 # Noise falls in step with length. A cut is worth its cost when the median document
 # kept is this many times as long as the median one removed.

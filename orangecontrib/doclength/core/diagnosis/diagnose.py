@@ -5,10 +5,19 @@ from typing import Any
 
 import numpy as np
 
+from ..errors import InputError
+from ..labels import group_codes
+from ..matrices import (
+    as_matrix,
+    checked_lengths,
+    row_norms,
+    survey,
+)
+from ..progress import Progress, no_progress
+from ..scaling.recovery import growth_with_length
+from ..threshold.verdict import Verdict
 from . import geometry
-from .errors import InputError
-from .groups import group_codes
-from .length_effects import (
+from .effects import (
     SIGNIFICANCE,
     Effect,
     are_uneven,
@@ -18,15 +27,6 @@ from .length_effects import (
     neighbours_drift_apart,
     noise_excess,
 )
-from .matrices import (
-    as_matrix,
-    checked_lengths,
-    row_norms,
-    survey,
-)
-from .progress import Progress, no_progress
-from .recognition import growth_with_length
-from .verdict import Verdict
 
 MOST_TESTED = 1500
 

@@ -9,15 +9,15 @@ from functools import cached_property
 import numpy as np
 import scipy.sparse as sp
 
-from .counting.alphabet import GAP, Alphabet
-from .counting.blocks import BLOCK_CHARACTERS, Block, read_blocks
-from .counting.ledger import Ledger
-from .counting.options import WORD_MARKER, CountingOptions
-from .counting.tally import Tally, in_text_order, tally
-from .errors import InputError
-from .progress import Progress, no_progress, stage
-from .sampling import Passages
-from .spelling import AS_WRITTEN, Spelling
+from ..errors import InputError
+from ..groups.sampling import Passages
+from ..progress import Progress, no_progress, stage
+from ..text.spelling import AS_WRITTEN, Spelling
+from .alphabet import GAP, Alphabet
+from .blocks import BLOCK_CHARACTERS, Block, read_blocks
+from .ledger import Ledger
+from .options import WORD_MARKER, CountingOptions
+from .tally import Tally, in_text_order, tally
 
 _TALLY_THREADS = 2
 
@@ -108,6 +108,17 @@ def count_with(
     matrix, symbols = ledger.close(alphabet.letters, stage(progress, 0.9, 1))
     lengths = np.asarray(matrix.sum(axis=1)).ravel()
     return NgramCounts(matrix, lengths, options, alphabet.letters, symbols)
+
+
+def recount(
+    options: CountingOptions,
+    features: Sequence[str],
+    texts: Sequence[str],
+    progress: Progress = no_progress,
+) -> tuple[sp.csr_matrix, np.ndarray]:
+    """The counts of the given features in new texts, and the texts' full lengths."""
+    counts = count_with(texts, options, progress)
+    return counts.columns_for(features), counts.lengths
 
 
 def _tally_on_threads(blocks: Iterator[Block], options: CountingOptions) -> Iterator[Tally]:

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from .errors import InputError, LimitError
-from .groups import group_codes
-from .limits import MAX_PLACEMENT_GROUPS
-from .matrices import Matrix, as_matrix, checked_lengths, dense, most_frequent
-from .progress import Progress, no_progress
+from ..errors import InputError, LimitError
+from ..labels import group_codes
+from ..limits import MAX_PLACEMENT_GROUPS
+from ..matrices import Matrix, as_matrix, checked_lengths, dense, most_frequent
+from ..progress import Progress, no_progress
 from .sampling import DrawSampler, Passages, PassageSampler
 
 MOST_COLUMNS = 1000

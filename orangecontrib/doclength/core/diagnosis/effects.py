@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..matrices import Matrix, divide_rows, survey
+from ..scaling.recovery import growth_with_length
 from . import geometry
-from .matrices import Matrix, divide_rows, survey
-from .recognition import growth_with_length
 
 PERMUTATIONS = 999
 SIGNIFICANCE = 0.05

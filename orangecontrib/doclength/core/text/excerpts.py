@@ -8,13 +8,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .counting.characters import CODE_POINTS, distinct_codes, to_codes
-from .counting.keys import run_starts
-from .errors import InputError, LimitError, require_choice
+from ..counting.characters import CODE_POINTS, distinct_codes, to_codes
+from ..counting.counts import as_texts
+from ..counting.keys import run_starts
+from ..errors import InputError, LimitError, require_choice
+from ..limits import MAX_EXCERPT_CHARACTERS, MAX_EXCERPTS
+from ..progress import Progress, no_progress, stage
 from .letters import attaches
-from .limits import MAX_EXCERPT_CHARACTERS, MAX_EXCERPTS
-from .ngrams import as_texts
-from .progress import Progress, no_progress, stage
 from .spelling import LINE_END_HYPHEN
 
 MODES = ("pieces", "random", "prefixes")

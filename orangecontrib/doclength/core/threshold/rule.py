@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .errors import InputError, require_choice
-from .matrices import Matrix, as_matrix, checked_lengths, dense, most_frequent
-from .progress import Progress, no_progress
-from .spread import SPREADS, Spread, measure_spreads, resample_spreads
+from ..errors import InputError, require_choice
+from ..matrices import Matrix, as_matrix, checked_lengths, dense, most_frequent
+from ..progress import Progress, no_progress
+from ..scaling.spread import SPREADS, Spread, measure_spreads, resample_spreads
 
 TOLERANCE_UNITS = ("sd", "relative", "absolute")
 DEFAULT_VARIABLES = 30

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .threshold import DEFAULT_VARIABLES, CountedCorpus
+from .rule import DEFAULT_VARIABLES, CountedCorpus
 
 
 class TradeOff(NamedTuple):

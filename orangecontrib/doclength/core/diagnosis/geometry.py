@@ -6,10 +6,10 @@ import numpy as np
 import scipy.linalg
 import scipy.sparse as sp
 
-from .limits import DENSE_OUTPUT_CELLS
-from .matrices import Matrix, column_sums, dense, divide_rows, row_norms
-from .normalization import Normalization
-from .progress import Progress, no_progress
+from ..limits import DENSE_OUTPUT_CELLS
+from ..matrices import Matrix, column_sums, dense, divide_rows, row_norms
+from ..progress import Progress, no_progress
+from ..scaling.normalization import Normalization
 
 _CURVE_POINTS = 20
 _CURVE_DRAWS = 30

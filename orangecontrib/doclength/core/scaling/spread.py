@@ -9,9 +9,9 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from .limits import DENSE_OUTPUT_CELLS
-from .matrices import Matrix, dense, each_value, row_blocks
-from .progress import Progress, no_progress, stage
+from ..limits import DENSE_OUTPUT_CELLS
+from ..matrices import Matrix, dense, each_value, row_blocks
+from ..progress import Progress, no_progress, stage
 
 SPREADS = ("observed", "corrected")
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 import scipy.sparse as sp
 
-from .matrices import Matrix, each_row, each_value, exceeds, row_blocks, row_norms, row_sums
+from ..matrices import Matrix, each_row, each_value, exceeds, row_blocks, row_norms, row_sums
+from ..progress import Progress, no_progress
 from .normalization import Normalization
-from .progress import Progress, no_progress
 
 _USUAL_BASES = (1e2, 1e3, 1e4, 1e5, 1e6)
 _ENOUGH_TO_TELL = 20

@@ -1,0 +1,1 @@
+"""Whether length shapes a table."""

@@ -1,0 +1,1 @@
+"""Passages, placing texts in groups, trees and markers."""

@@ -1,0 +1,1 @@
+"""Spreads, normalizations and residuals."""

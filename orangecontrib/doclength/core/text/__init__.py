@@ -1,0 +1,1 @@
+"""Letters, spelling rules, and cutting and joining texts."""

@@ -1,0 +1,85 @@
+"""Rules that make the habits of different editions count alike."""
+
+import re
+from dataclasses import dataclass
+from graphlib import CycleError, TopologicalSorter
+
+from ..errors import InputError
+from .letters import fold, split_units
+
+Equivalence = tuple[str, str]
+Rewrite = tuple[tuple[str, ...], tuple[str, ...]]
+
+PRESETS: dict[str, tuple[Equivalence, ...]] = {
+    "Old and Middle English": (("ð", "þ"), ("ƿ", "w"), ("⁊", "and")),
+    "Early print and Latin": (("v", "u"), ("j", "i")),
+}
+
+HYPHENS = "\\-\u00ad\u2010\u2011\u00ac\u2e17"
+LINE_END_HYPHEN = re.compile(f"[{HYPHENS}][^\\S\r\n]*+(?:\r\n?|\n)[^\\S\r\n]*+")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Spelling:
+    """Spelling rules. Each equivalence is a pair: as written, as counted."""
+
+    ignore_diacritics: bool = False
+    join_hyphenated: bool = False
+    equivalences: tuple[Equivalence, ...] = ()
+
+    def __post_init__(self) -> None:
+        pairs = tuple(map(tuple, self.equivalences))
+        if any(isinstance(pair, str) or len(pair) != 2 for pair in self.equivalences):
+            raise InputError("Give equivalences as pairs, such as [('ð', 'þ')].")
+        object.__setattr__(self, "equivalences", pairs)
+
+    def units(self, text: str, ignore_case: bool) -> tuple[str, ...]:
+        folded = fold(text, ignore_case=ignore_case, ignore_diacritics=self.ignore_diacritics)
+        return tuple(split_units(folded))
+
+    def rewrites(self, ignore_case: bool) -> list[Rewrite]:
+        """The equivalences in the order that they apply, whatever their own order.
+
+        Longer spellings go first, so `vv → w` works beside `v → u`. Single letters
+        follow chains, so `ð → þ` and `þ → th` count ð as th.
+        """
+        targets = self._targets(ignore_case)
+        longer = sorted((s for s in targets if len(s) > 1), key=lambda s: (-len(s), s))
+        leads_to = {
+            source: [(u,) for u in target if (u,) in targets and (u,) != source]
+            for source, target in sorted(targets.items())
+            if len(source) == 1
+        }
+        try:
+            singles = list(TopologicalSorter(leads_to).static_order())[::-1]
+        except CycleError as error:
+            circle = " → ".join(source[0] for source in error.args[1][::-1])
+            raise InputError(
+                f"The spelling rules go in a circle ({circle}). Remove one of them."
+            ) from None
+        return [(source, targets[source]) for source in longer + singles]
+
+    def _targets(self, ignore_case: bool) -> dict[tuple[str, ...], tuple[str, ...]]:
+        targets: dict[tuple[str, ...], tuple[str, ...]] = {}
+        for written, counted in self.equivalences:
+            source, target = (self.units(s, ignore_case) for s in (written, counted))
+            if not source or any(unit.isspace() for unit in source):
+                raise InputError(
+                    f"The spelling rule “{written} → {counted}” needs one or more "
+                    "letters or signs on the left, with no space."
+                )
+            if targets.setdefault(source, target) != target:
+                raise InputError(
+                    f"Two spelling rules count “{written}” in different ways. Remove one of them."
+                )
+        if not ignore_case:
+            for written, counted in self.equivalences:
+                for recase in (str.capitalize, str.upper):
+                    targets.setdefault(
+                        self.units(recase(written), False),
+                        self.units(recase(counted), False),
+                    )
+        return {s: target for s, target in targets.items() if s != target}
+
+
+AS_WRITTEN = Spelling()

@@ -1,0 +1,1 @@
+"""How short is too short: the rule, sampling noise and the verdict on a cut."""
