@@ -1,4 +1,5 @@
 from .core.counting.counts import count_ngrams as count_ngrams
+from .core.counting.counts import count_words as count_words
 from .core.diagnosis.diagnose import diagnose_length as diagnose_length
 from .core.errors import InputError as InputError
 from .core.errors import LimitError as LimitError

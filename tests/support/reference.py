@@ -39,3 +39,7 @@ def rows_of(counts):
         {counts.ngrams[j]: int(v) for j, v in zip(row.indices, row.data, strict=True)}
         for row in counts.matrix
     ]
+
+
+def reference_words(texts, ignore_case=True):
+    return [dict(Counter(map("".join, words_of(text, ignore_case)))) for text in texts]

@@ -49,7 +49,9 @@ class CountedTexts:
         metas = descriptive_columns(self.data)
         taken = [*self.data.domain.class_vars, *(variable for variable, _ in metas)]
         length = ContinuousVariable(free_name(taken, LENGTH), 0, ComputedColumn(recipe, EXTRA))
-        metas.append((as_length(length, selected.options.unit), selected.lengths.astype(float)))
+        metas.append(
+            (as_length(length, selected.options.unit_name), selected.lengths.astype(float))
+        )
 
         used = {variable.name for variable in (*taken, length)}
         is_sparse = sp.issparse(values)

@@ -144,7 +144,7 @@ class OWNgramCounter(TextWidget):
 
 
 def _outcome(texts: CountedTexts, selected: NgramCounts, share: float) -> Outcome:
-    lengths, unit = selected.lengths, selected.options.unit
+    lengths, unit = selected.lengths, selected.options.unit_name
     found, kept = texts.counts.matrix.shape[1], selected.matrix.shape[1]
     what = "the preprocessed tokens" if texts.preprocessed else f"the column “{texts.text.name}”"
     if not found:
@@ -184,7 +184,7 @@ def _settings_phrase(options: CountingOptions) -> str:
 
 
 def _warnings(texts: CountedTexts) -> list[str]:
-    names, unit = Names(texts.data), texts.counts.options.unit
+    names, unit = Names(texts.data), texts.counts.options.unit_name
     warnings = []
     if len(empty := np.flatnonzero(texts.counts.lengths == 0)):
         warnings.append(f"No {unit} in {names.listed(empty)}.")

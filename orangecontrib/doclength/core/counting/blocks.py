@@ -1,7 +1,7 @@
 """Feeds documents to the counter in blocks that fit the processor's cache.
 
 Short documents share a block; a long one is cut where no letter or rule is split, and
-the last symbols of each piece are carried into the next.
+the unfinished n-gram or word of each piece is carried into the next.
 """
 
 import re
@@ -78,20 +78,29 @@ class _Reader:
     def pieces(self, text: str, row: int) -> Iterator[tuple[int, Block]]:
         safe_cut = _BEFORE_SPACE if self._alphabet.rewrites_sequences else _BEFORE_SPACE_OR_LETTER
         step = len(text) // (len(text) // BLOCK_CHARACTERS + 1) + 1
-        carried = _NOWHERE
+        carried: list[np.ndarray] = []
         start, continues = 0, True
         while continues:
             cut = safe_cut.search(text, start + step)
             end, continues = (cut.start(), True) if cut else (len(text), False)
             (piece,) = self._rejoined([text[start:end]])
             padded = "".join(["" if start else " ", piece, "" if continues else " "])
-            symbols = self._encode(padded, _NOWHERE)
-            if len(carried):
-                symbols = np.concatenate([carried, symbols])
+            symbols, carried = self._carry(carried, self._encode(padded, _NOWHERE))
             size = len(self._alphabet.letters)
             yield start, Block(symbols, size, row, np.zeros(1, np.intp), continues)
-            carried = symbols[max(0, len(symbols) - self._options.n + 1) :]
             start = end
+
+    def _carry(
+        self, carried: list[np.ndarray], symbols: np.ndarray
+    ) -> tuple[np.ndarray, list[np.ndarray]]:
+        """What can be counted now, and what the next piece has to begin with."""
+        if self._options.unit == "ngrams":
+            symbols = np.concatenate([*carried, symbols]) if carried else symbols
+            return symbols, [symbols[max(0, len(symbols) - self._options.n + 1) :]]
+        end = (symbols == GAP).tobytes().rfind(1) + 1
+        if not end:
+            return symbols[:0], [*carried, symbols]
+        return np.concatenate([*carried, symbols[:end]]), [symbols[end:]]
 
     def _rejoined(self, texts: Sequence[str]) -> Sequence[str]:
         if self._options.spelling.join_hyphenated:

@@ -1,8 +1,6 @@
-"""Letter n-gram counts of a collection of texts."""
+"""N-gram or word counts of a collection of texts."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
@@ -14,33 +12,40 @@ from ..groups.sampling import Passages
 from ..progress import Progress, no_progress, stage
 from ..text.spelling import AS_WRITTEN, Spelling
 from .alphabet import GAP, Alphabet
-from .blocks import BLOCK_CHARACTERS, Block, read_blocks
-from .ledger import Ledger
+from .blocks import BLOCK_CHARACTERS, read_blocks
+from .keys import examples, rank_sequences
+from .ledger import Ledger, Vocabulary
+from .ngrams import NgramVocabulary
 from .options import WORD_MARKER, CountingOptions
-from .tally import Tally, in_text_order, tally
-
-_TALLY_THREADS = 2
+from .tally import _are_ngrams, _windows
+from .words import WordVocabulary
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class NgramCounts:
     """A row for each text; columns by falling frequency, ties alphabetically.
 
-    `lengths` counts every n-gram of a text, including those of dropped columns.
+    `lengths` counts every n-gram or word of a text, including those of dropped columns.
     """
 
     matrix: sp.csr_matrix
     lengths: np.ndarray
     options: CountingOptions
-    _letters: list[str]
-    _symbols: np.ndarray
+    _spell: Callable[[np.ndarray], np.ndarray]
+    _kept: np.ndarray
 
     @cached_property
+    def features(self) -> list[str]:
+        """The n-gram or word that each column counts."""
+        return self._spell(self._kept).tolist()
+
+    @property
     def ngrams(self) -> list[str]:
-        return _spell_out(self._letters, self._symbols)
+        """The same as `features`."""
+        return self.features
 
     def select(self, top: int | None = None, min_share: float = 0.0) -> "NgramCounts":
-        """The `top` most frequent of the n-grams in at least `min_share` of texts."""
+        """The `top` most frequent of the features in at least `min_share` of texts."""
         if top is not None and top < 1:
             raise InputError(f"top must be at least 1, or None for all, not {top}.")
         if not 0 <= min_share <= 1:
@@ -53,7 +58,7 @@ class NgramCounts:
         kept = kept[:top]
         if len(kept) == width:
             return self
-        return replace(self, matrix=self.matrix[:, kept], _symbols=self._symbols[:, kept])
+        return replace(self, matrix=self.matrix[:, kept], _kept=self._kept[kept])
 
     def columns_for(self, ngrams: Sequence[str]) -> sp.csr_matrix:
         """The counts of the given n-grams, in that order; zeros for unseen ones."""
@@ -68,7 +73,9 @@ class NgramCounts:
         return ngram_passages(as_texts(texts), self.options, self.ngrams)
 
     def __repr__(self) -> str:
-        return "<NgramCounts: {} texts, {} n-grams>".format(*self.matrix.shape)
+        rows, width = self.matrix.shape
+        what = "words" if self.options.unit == "words" else "n-grams"
+        return f"<NgramCounts: {rows} texts, {width} {what}>"
 
 
 def count_ngrams(
@@ -82,11 +89,42 @@ def count_ngrams(
     min_share: float = 0.0,
     progress: Progress = no_progress,
 ) -> NgramCounts:
-    """Count the letter n-grams of each text. A missing text counts as empty.
+    """Count the letter n-grams of each text.
 
-    `boundaries` is "within" (words), "marked" (`_` at each end of a word) or "across".
+    Args:
+        texts: One string for each document. A missing text counts as empty.
+        n: How many letters make an n-gram.
+        boundaries: "within" words, "marked" with `_` at each end of a word, or "across".
+        ignore_case: Whether capitals count as small letters.
+        spelling: Rules that make different spellings count alike.
+        top: Keep only so many of the most frequent n-grams.
+        min_share: Keep only n-grams found in at least this share of the texts.
+        progress: Called with the share of the work that is done.
     """
     options = CountingOptions(n, boundaries, ignore_case, spelling)
+    return count_with(texts, options, progress).select(top, min_share)
+
+
+def count_words(
+    texts: Iterable[str | None],
+    *,
+    ignore_case: bool = True,
+    spelling: Spelling = AS_WRITTEN,
+    top: int | None = None,
+    min_share: float = 0.0,
+    progress: Progress = no_progress,
+) -> NgramCounts:
+    """Count the words of each text. A word is a run of letters, of any length.
+
+    Args:
+        texts: One string for each document. A missing text counts as empty.
+        ignore_case: Whether capitals count as small letters.
+        spelling: Rules that make different spellings count alike.
+        top: Keep only so many of the most frequent words.
+        min_share: Keep only words found in at least this share of the texts.
+        progress: Called with the share of the work that is done.
+    """
+    options = CountingOptions(ignore_case=ignore_case, spelling=spelling, unit="words")
     return count_with(texts, options, progress).select(top, min_share)
 
 
@@ -95,19 +133,10 @@ def count_with(
     options: CountingOptions,
     progress: Progress = no_progress,
 ) -> NgramCounts:
-    texts = as_texts(texts)
-    alphabet = Alphabet(options)
-    blocks = read_blocks(texts, alphabet, options, stage(progress, 0, 0.9))
-    ledger = Ledger(options.n)
-    if sum(map(len, texts)) > 2 * BLOCK_CHARACTERS:
-        tallies = _tally_on_threads(blocks, options)
-    else:
-        tallies = (tally(block, options) for block in blocks)
-    for counted in tallies:
-        ledger.add(counted)
-    matrix, symbols = ledger.close(alphabet.letters, stage(progress, 0.9, 1))
-    lengths = np.asarray(matrix.sum(axis=1)).ravel()
-    return NgramCounts(matrix, lengths, options, alphabet.letters, symbols)
+    ledger = _fill_ledger(as_texts(texts), options, stage(progress, 0, 0.9))
+    columns = ledger.vocabulary.by_frequency(ledger.totals)
+    matrix = ledger.close(columns.of_entries, columns.width, stage(progress, 0.9, 1))
+    return NgramCounts(matrix, ledger.lengths, options, columns.spell, np.arange(columns.width))
 
 
 def recount(
@@ -117,20 +146,26 @@ def recount(
     progress: Progress = no_progress,
 ) -> tuple[sp.csr_matrix, np.ndarray]:
     """The counts of the given features in new texts, and the texts' full lengths."""
-    counts = count_with(texts, options, progress)
-    return counts.columns_for(features), counts.lengths
+    ledger = _fill_ledger(as_texts(texts), options, stage(progress, 0, 0.9))
+    distinct = {feature: column for column, feature in enumerate(dict.fromkeys(features))}
+    columns = ledger.vocabulary.positions_in(list(distinct))
+    matrix = ledger.close(columns, len(distinct), stage(progress, 0.9, 1))
+    if len(distinct) < len(features):
+        matrix = matrix[:, [distinct[feature] for feature in features]]
+    return matrix, ledger.lengths
 
 
-def _tally_on_threads(blocks: Iterator[Block], options: CountingOptions) -> Iterator[Tally]:
-    """Tallies in order while the next block is read, holding only a few at a time."""
-    with ThreadPoolExecutor(_TALLY_THREADS) as pool:
-        running: deque[Future[Tally]] = deque()
-        for block in blocks:
-            running.append(pool.submit(tally, block, options))
-            if len(running) > _TALLY_THREADS:
-                yield running.popleft().result()
-        while running:
-            yield running.popleft().result()
+def _fill_ledger(texts: Sequence[str], options: CountingOptions, progress: Progress) -> Ledger:
+    alphabet = Alphabet(options)
+    vocabulary: Vocabulary
+    if options.unit == "words":
+        vocabulary = WordVocabulary(alphabet)
+    else:
+        threaded = sum(map(len, texts)) > 2 * BLOCK_CHARACTERS
+        vocabulary = NgramVocabulary(alphabet, options, threaded)
+    ledger = Ledger(vocabulary, options, len(texts))
+    ledger.enter(read_blocks(texts, alphabet, options, progress))
+    return ledger
 
 
 def ngram_passages(
@@ -147,12 +182,15 @@ def ngram_sequences(
     alphabet = Alphabet(options)
     pieces: list[np.ndarray] = []
     for block in read_blocks(texts, alphabet, options, no_progress):
-        listed = in_text_order(block, options)
-        names = _spell_out(alphabet.letters, listed.ngrams)
+        windows = _windows(block.symbols, options.n)
+        positions = np.flatnonzero(_are_ngrams(windows, options))
+        ranks, distinct = rank_sequences([window[positions] for window in windows])
+        firsts = positions[examples(ranks, distinct)]
+        names = ["".join(alphabet.letters[w[first]] for w in windows) for first in firsts]
         own = np.array([column_of.get(name, len(ngrams)) for name in names], np.int32)
-        pieces.append(own.take(listed.columns))
+        pieces.append(own.take(ranks))
         if not block.continues:
-            row_ends = np.cumsum(listed.row_sizes)[:-1]
+            row_ends = np.searchsorted(positions, block.row_starts[1:])
             yield from np.split(np.concatenate(pieces), row_ends)
             pieces = []
 
@@ -160,7 +198,7 @@ def ngram_sequences(
 def as_counted(text: str, options: CountingOptions) -> str:
     """The letters of a short text as the counter sees them."""
     alphabet = Alphabet(options)
-    blocks = read_blocks([text], alphabet, replace(options, n=1), no_progress)
+    blocks = read_blocks([text], alphabet, replace(options, n=1, unit="ngrams"), no_progress)
     symbols = np.concatenate([block.symbols for block in blocks]).tolist()
     words = "".join(" " if s == GAP else alphabet.letters[s] for s in symbols).split()
     if options.boundaries == "marked" and options.n > 1:
@@ -180,8 +218,3 @@ def _missing_text(value: object) -> str:
     if value is None or (isinstance(value, float) and np.isnan(value)):
         return ""
     raise InputError(f"Texts must be strings, not {type(value).__name__}.")
-
-
-def _spell_out(letters: list[str], symbols: np.ndarray) -> list[str]:
-    places = np.array(letters, object)[symbols].tolist()
-    return list(map("".join, zip(*places, strict=True)))

@@ -1,119 +1,143 @@
 """Gathers the blocks' tallies into one matrix over one vocabulary."""
 
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple, Protocol
+
 import numpy as np
 import scipy.sparse as sp
 
 from ..errors import LimitError
 from ..limits import MAX_DISTINCT_NGRAMS, MAX_NONZERO_COUNTS
 from ..progress import Progress
-from .keys import examples, rank_sequences
-from .tally import Tally
+from .blocks import Block
+from .options import CountingOptions
 
 BATCH_CELLS = 500_000
+
+
+class Tally(NamedTuple):
+    """The sparse rows of one block."""
+
+    first_row: int
+    row_sizes: np.ndarray
+    columns: np.ndarray
+    counts: np.ndarray
+    continues: bool
+    # N-grams are numbered block by block: n rows of symbols, to which `columns` point.
+    ngrams: np.ndarray = np.empty((0, 0))
+
+
+class Columns(NamedTuple):
+    """The order of a vocabulary's entries in the finished matrix."""
+
+    of_entries: np.ndarray
+    width: int
+    spell: Callable[[np.ndarray], np.ndarray]  # columns to their names
+
+
+class Vocabulary(Protocol):
+    """What is counted, n-grams or words. Each gets an entry when it is first met."""
+
+    def __len__(self) -> int: ...
+
+    def tallies(self, blocks: Iterable[Block]) -> Iterator[Tally]:
+        """The counts of each block."""
+
+    def entries(self, tallies: Sequence[Tally]) -> np.ndarray:
+        """The entry that each cell of the tallies counts."""
+
+    def by_frequency(self, totals: np.ndarray) -> Columns:
+        """Columns by falling frequency, and then alphabetically."""
+
+    def positions_in(self, features: Sequence[str]) -> np.ndarray:
+        """Where each entry stands among the distinct `features`, or -1."""
 
 
 class Ledger:
     """Merges in batches as large as the vocabulary, which keeps the work linear."""
 
-    def __init__(self, n: int) -> None:
-        self._ngrams = np.empty((n, 0), np.uint8)
-        self._totals = np.empty(0)
+    def __init__(self, vocabulary: Vocabulary, options: CountingOptions, rows: int) -> None:
+        self.vocabulary = vocabulary
+        self.totals = np.empty(0)
+        self.lengths = np.zeros(rows, np.int64)
+        self._options = options
         self._waiting: list[Tally] = []
         self._waiting_cells = 0
+        self._unfinished = np.empty(0, np.int64), np.empty(0, np.int32)  # counts, entries
         self._batches: list[sp.csr_matrix] = []
         self._cells = 0
 
-    def add(self, tally: Tally) -> None:
-        self._waiting.append(tally)
-        self._waiting_cells += len(tally.counts)
-        if self._waiting_cells > max(BATCH_CELLS, len(self._totals)):
-            self._merge_waiting()
-
-    def close(self, letters: list[str], progress: Progress) -> tuple[sp.csr_matrix, np.ndarray]:
-        """The matrix and its n-grams, by falling frequency and then alphabetically."""
+    def enter(self, blocks: Iterable[Block]) -> None:
+        for tally in self.vocabulary.tallies(blocks):
+            self._waiting.append(tally)
+            self._waiting_cells += len(tally.counts)
+            if self._waiting_cells > max(BATCH_CELLS, len(self.totals)):
+                self._merge_waiting()
         if self._waiting:
             self._merge_waiting()
-        letter_ranks = np.argsort(np.argsort(np.array(letters, object)))
-        letter_ranks = letter_ranks.astype(np.min_scalar_type(len(letters)))
-        rarity = (self._totals.max(initial=0) - self._totals).astype(np.int64)
-        new_column, width = rank_sequences([rarity, *map(letter_ranks.take, self._ngrams)])
 
+    def close(self, columns: np.ndarray, width: int, progress: Progress) -> sp.csr_matrix:
+        """The matrix, with each entry in its one of `columns`, or left out for -1."""
         counts = np.empty(self._cells, np.int64)
-        columns = np.empty(self._cells, np.int32)
-        row_ends, filled = [np.zeros(1, np.int32)], 0
+        indices = np.empty(self._cells, np.int32)
+        row_ends, filled, batches = [np.zeros(1, np.int32)], 0, len(self._batches)
         while self._batches:
-            progress(filled / max(1, self._cells))
-            batch = self._batches.pop(0)
-            relabelled = (batch.data, new_column.take(batch.indices), batch.indptr)
-            batch = _canonical(sp.csr_matrix(relabelled, (batch.shape[0], width)))
+            progress(1 - len(self._batches) / batches)
+            batch = _canonical(_relabelled(self._batches.pop(0), columns, width))
             counts[filled : filled + batch.nnz] = batch.data
-            columns[filled : filled + batch.nnz] = batch.indices
+            indices[filled : filled + batch.nnz] = batch.indices
             row_ends.append(batch.indptr[1:] + filled)
             filled += batch.nnz
         indptr = np.concatenate(row_ends)
-        matrix = sp.csr_matrix((counts, columns, indptr), (len(indptr) - 1, width))
-        return matrix, self._ngrams[:, examples(new_column, width)]
+        return sp.csr_matrix((counts[:filled], indices[:filled], indptr), (len(indptr) - 1, width))
 
     def _merge_waiting(self) -> None:
         tallies, self._waiting, self._waiting_cells = self._waiting, [], 0
         first_row, last = tallies[0].first_row, tallies[-1]
+        counts, entries = self._unfinished
         row_sizes = np.zeros(last.first_row + len(last.row_sizes) - first_row, np.int64)
+        row_sizes[0] = len(counts)
         for tally in tallies:
             start = tally.first_row - first_row
             row_sizes[start : start + len(tally.row_sizes)] += tally.row_sizes
-        columns = self._shared_columns(tallies)
-        counts = np.concatenate([tally.counts for tally in tallies])
+        repeats_cells = len(counts) or any(tally.continues for tally in tallies)
+        entries = np.concatenate([entries, self.vocabulary.entries(tallies)], dtype=np.int32)
+        counts = np.concatenate([counts, *(tally.counts for tally in tallies)])
         batch = sp.csr_matrix(
-            (counts, columns, np.append(0, np.cumsum(row_sizes))),
-            (len(row_sizes), self._ngrams.shape[1]),
+            (counts, entries, np.append(0, np.cumsum(row_sizes))),
+            (len(row_sizes), len(self.vocabulary)),
         )
-        if any(tally.continues or tally.repeats_cells for tally in tallies):
+        if repeats_cells:
             batch = _canonical(batch)
+        finished = batch.indptr[-2 if last.continues else -1]
+        self._unfinished = batch.data[finished:].copy(), batch.indices[finished:].copy()
         if last.continues:
-            unfinished, batch = batch[-1], batch[:-1]
-            self._waiting.append(
-                last._replace(
-                    ngrams=self._ngrams[:, unfinished.indices],
-                    row_sizes=np.array([unfinished.nnz]),
-                    columns=np.arange(unfinished.nnz),
-                    counts=unfinished.data,
-                )
-            )
+            batch = batch[:-1]
         totals = np.bincount(batch.indices, batch.data, batch.shape[1]).astype(float)
-        totals[: len(self._totals)] += self._totals
-        self._totals = totals
+        totals[: len(self.totals)] += self.totals
+        self.totals = totals
+        self.lengths[first_row : first_row + batch.shape[0]] = np.asarray(batch.sum(axis=1)).ravel()
         self._batches.append(batch)
         self._cells += batch.nnz
         self._refuse_if_too_large()
 
-    def _shared_columns(self, tallies: list[Tally]) -> np.ndarray:
-        """The tallies' cells as columns of the vocabulary, which grows to hold them."""
-        known = self._ngrams.shape[1]
-        ngrams = np.hstack([self._ngrams, *(tally.ngrams for tally in tallies)])
-        ranks, distinct = rank_sequences(list(ngrams))
-        column_of_rank = np.full(distinct, -1, np.int32)
-        column_of_rank[ranks[:known]] = np.arange(known)
-        new = np.flatnonzero(column_of_rank < 0)
-        column_of_rank[new] = np.arange(known, distinct)
-        new_ngrams = ngrams[:, examples(ranks, distinct)[new]]
-        self._ngrams = np.hstack([self._ngrams, new_ngrams])
-
-        ends = np.cumsum([tally.ngrams.shape[1] for tally in tallies])
-        by_tally = np.split(column_of_rank.take(ranks[known:]), ends[:-1])
-        return np.concatenate(
-            [own.take(t.columns) for own, t in zip(by_tally, tallies, strict=True)]
-        )
-
     def _refuse_if_too_large(self) -> None:
+        words = self._options.unit == "words"
+        remedy = "Count fewer texts." if words else "Choose a smaller n, or fewer texts."
         for size, limit, what in (
-            (len(self._totals), MAX_DISTINCT_NGRAMS, "different n-grams"),
+            (len(self.totals), MAX_DISTINCT_NGRAMS, f"different {'words' if words else 'n-grams'}"),
             (self._cells, MAX_NONZERO_COUNTS, "counts"),
         ):
             if size > limit:
-                raise LimitError(
-                    f"These texts give more than {limit:,} {what}. "
-                    "Choose a smaller n, or fewer texts."
-                )
+                raise LimitError(f"These texts give more than {limit:,} {what}. {remedy}")
+
+
+def _relabelled(batch: sp.csr_matrix, columns: np.ndarray, width: int) -> sp.csr_matrix:
+    counts, indices, indptr = batch.data, columns.take(batch.indices), batch.indptr
+    if indices.min(initial=0) < 0:
+        kept = np.flatnonzero(indices >= 0)
+        counts, indices, indptr = counts[kept], indices[kept], np.searchsorted(kept, indptr)
+    return sp.csr_matrix((counts, indices, indptr), (batch.shape[0], width))
 
 
 def _canonical(matrix: sp.csr_matrix) -> sp.csr_matrix:

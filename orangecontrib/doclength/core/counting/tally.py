@@ -1,58 +1,71 @@
-"""Counts the n-grams of one block. It shares no state, so it can run on any thread."""
+"""Counts within one block. It shares no state, so it can run on any thread."""
 
-from collections.abc import Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 from .alphabet import GAP
 from .blocks import Block
-from .keys import (
-    KEY_SPACE,
-    examples,
-    key_type,
-    pack,
-    rank,
-    rank_sequences,
-    run_starts,
-    unpack,
-)
+from .keys import KEY_SPACE, examples, key_type, pack, rank, rank_sequences, run_starts, unpack
+from .ledger import Tally
 from .options import CountingOptions
 
-
-class Tally(NamedTuple):
-    """Sparse rows over the block's own n-grams."""
-
-    ngrams: np.ndarray  # n rows of symbols, a column for each distinct n-gram
-    first_row: int
-    row_sizes: np.ndarray
-    columns: np.ndarray
-    counts: np.ndarray
-    continues: bool
-    repeats_cells: bool = False
+# The size of each row, and the key and the count of each of its cells.
+Cells = tuple[np.ndarray, np.ndarray, np.ndarray]
 
 
-def tally(block: Block, options: CountingOptions) -> Tally:
+def tally_ngrams(block: Block, options: CountingOptions) -> Tally:
     """Counts by the fastest way that the number of possible n-grams allows."""
     base, n, rows = block.alphabet_size, options.n, len(block.row_starts)
     space = base**n
-    if space * rows >= KEY_SPACE:
-        return in_text_order(block, options)
-
     windows = _windows(block.symbols, n)
-    size = len(windows[0])
-    keys = pack(windows, base, key_type(space * rows))
+    if space * rows >= KEY_SPACE:
+        positions = np.flatnonzero(_are_ngrams(windows, options))
+        ranks, distinct = rank_sequences([window[positions] for window in windows])
+        firsts = positions[examples(ranks, distinct)]
+        ngrams = np.array([window[firsts] for window in windows], np.min_scalar_type(base))
+        cells = count_cells(ranks, distinct, np.searchsorted(positions, block.row_starts))
+        return Tally(block.first_row, *cells, block.continues, ngrams)
+
+    row_sizes, keys, counts = count_cells(
+        pack(windows, base, key_type(space * rows)),
+        space,
+        block.row_starts,
+        lambda keys: _are_ngrams(windows if keys is None else list(unpack(keys, base, n)), options),
+    )
+    columns = np.arange(len(keys))
+    if rows > 1:
+        columns, distinct = rank(keys, space)
+        keys = keys[examples(columns, distinct)]
+    ngrams = unpack(keys, base, n)
+    return Tally(block.first_row, row_sizes, columns, counts, block.continues, ngrams)
+
+
+def count_cells(
+    keys: np.ndarray,
+    space: int,
+    row_starts: np.ndarray,
+    wanted: Callable[[np.ndarray | None], np.ndarray] | None = None,
+) -> Cells:
+    """Counts `keys`, which are below `space` and may be overwritten, row by row.
+
+    `wanted` masks the keys that it is given, or, given None, all of `keys`.
+    """
+    size, rows = len(keys), len(row_starts)
+    keys = keys.astype(key_type(space * rows), copy=False)
     row_keys = np.arange(rows, dtype=keys.dtype) * space
     if rows > 1:
-        keys += row_keys.repeat(np.diff(block.row_starts.clip(max=size), append=size))
+        keys += row_keys.repeat(np.diff(row_starts.clip(max=size), append=size))
 
-    if space * rows <= 2 * size:
+    if 0 < space * rows <= 2 * size:
         counts = np.bincount(keys)
         cells = np.flatnonzero(counts != 0)
-        cells = cells[_are_ngrams(list(unpack(cells, base, n)), options)]
+        if wanted:
+            cells = cells[wanted(cells)]
         counts = counts[cells]
     else:
-        keys = keys.compress(_are_ngrams(windows, options))
+        if wanted:
+            keys = keys.compress(wanted(None))
         keys.sort()
         firsts = np.flatnonzero(run_starts(keys))
         cells, counts = keys.take(firsts), np.diff(firsts, append=len(keys))
@@ -60,29 +73,7 @@ def tally(block: Block, options: CountingOptions) -> Tally:
     row_sizes = np.diff(np.searchsorted(cells, row_keys), append=len(cells))
     if rows > 1:
         cells -= row_keys.repeat(row_sizes)
-        columns, distinct = rank(cells, space)
-        cells = cells[examples(columns, distinct)]
-    else:
-        columns = np.arange(len(cells))
-    ngrams = unpack(cells, base, n)
-    return Tally(ngrams, block.first_row, row_sizes, columns, counts, block.continues)
-
-
-def in_text_order(block: Block, options: CountingOptions) -> Tally:
-    """Every n-gram as a cell of its own, in the order of the text."""
-    windows = _windows(block.symbols, options.n)
-    positions = np.flatnonzero(_are_ngrams(windows, options))
-    columns, distinct = rank_sequences([window[positions] for window in windows])
-    firsts = positions[examples(columns, distinct)]
-    return Tally(
-        np.array([window[firsts] for window in windows], np.min_scalar_type(block.alphabet_size)),
-        block.first_row,
-        np.diff(np.searchsorted(positions, block.row_starts), append=len(positions)),
-        columns,
-        np.ones(len(columns), np.int64),
-        block.continues,
-        repeats_cells=True,
-    )
+    return row_sizes, cells, counts
 
 
 def _windows(symbols: np.ndarray, n: int) -> list[np.ndarray]:
