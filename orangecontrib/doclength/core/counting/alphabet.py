@@ -6,14 +6,16 @@ import numpy as np
 
 from ..errors import LimitError
 from ..limits import MAX_DISTINCT_LETTERS, MAX_MARKS_IN_A_ROW
-from ..text.letters import attaches, is_letter
+from ..text.letters import BRACKETS, TEXT_BREAK, attaches, is_letter
 from .characters import CODE_POINTS, distinct_codes, to_codes, to_text
 from .keys import examples, rank_sequences, run_starts
 from .options import WORD_MARKER, CountingOptions
 
 _PENDING = 0  # zero, so that the untouched part of the lookup table costs no memory
 GAP = 1  # anything that ends a word
-DOCUMENT_START = CODE_POINTS - 1
+DOCUMENT_START = 2
+_BRACKET = 3
+_HARD_GAP = 4  # stays a gap when n-grams run across words
 
 _UNSEEN, _STANDS_ALONE, _ATTACHES = range(3)
 _COMMON_CLUSTER_SIZE = 4
@@ -27,22 +29,28 @@ class Alphabet:
     """
 
     def __init__(self, options: CountingOptions) -> None:
-        self.letters = ["", WORD_MARKER]
+        self.letters = ["", WORD_MARKER, "", "", ""]
         self._options = options
-        self._symbol_of_unit: dict[str, int] = {}
+        self._symbol_of_unit = dict.fromkeys(BRACKETS, _BRACKET)
         self._spellings: dict[str, list[int]] = {}
-        self._symbol_of_code = np.zeros(CODE_POINTS, np.uint32)
+        self._symbol_of_code = np.zeros(CODE_POINTS, np.uint8)
         self._kind_of_code = np.zeros(CODE_POINTS, np.uint8)
+        if options.boundaries == "across":
+            self._symbol_of_unit[TEXT_BREAK] = _HARD_GAP
 
         rewrites = options.spelling.rewrites(options.ignore_case)
-        self.rewrites_sequences = any(len(source) > 1 for source, _ in rewrites)
+        self._variants = options.spelling.named_variants()
         # A sign that a rule names (⁊, &) keeps a symbol until the rules have run.
-        self._signs = {u for source, _ in rewrites for u in source if not is_letter(u)}
-        rewrites += [((sign,), (" ",)) for sign in sorted(self._signs)]
+        signs = sorted({u for source, _ in rewrites for u in source if not is_letter(u)})
+        unnamed = [chr(self._symbol(sign)) for sign in signs]
+        named = [chr(self._add(sign)) for sign in signs]
+        self._first_letter = len(self.letters)
         self._replacements = [
-            ["".join(chr(self._symbol(unit)) for unit in side) for side in rewrite]
+            tuple("".join(chr(self._symbol(unit)) for unit in side) for side in rewrite)
             for rewrite in rewrites
-        ]
+        ] + list(zip(named, unnamed, strict=True))
+        self._rules_leave_brackets = any(chr(_BRACKET) in new for _, new in self._replacements)
+        self.rewrites_sequences = self._rules_leave_brackets or any(len(s) > 1 for s, _ in rewrites)
 
     def encode(self, text: str, document_starts: np.ndarray) -> np.ndarray:
         """The symbols of `text`, which must not begin with an attaching character."""
@@ -51,29 +59,49 @@ class Alphabet:
         symbols[document_starts] = DOCUMENT_START
         if symbols.min() == _PENDING:
             symbols = self._resolve_pending(text, codes, symbols)
+        symbols = self._without_brackets(symbols)
         if self._replacements:
             spelled = to_text(symbols)
             for source, target in self._replacements:
                 spelled = spelled.replace(source, target)
-            symbols = to_codes(spelled).copy()
+            symbols = to_codes(spelled).astype(self._symbol_of_code.dtype)
+            if self._rules_leave_brackets:
+                symbols = self._without_brackets(symbols)
+        if self._options.boundaries == "across":
+            symbols = symbols.compress(symbols != GAP)
+            symbols[symbols == _HARD_GAP] = GAP
         return symbols
 
+    def _without_brackets(self, symbols: np.ndarray) -> np.ndarray:
+        """Brackets vanish between two letters, and are gaps elsewhere."""
+        brackets = np.flatnonzero(symbols == _BRACKET)
+        before, after = (symbols.take(brackets + step, mode="clip") for step in (-1, 1))
+        inside = brackets[np.minimum(before, after) >= self._first_letter]
+        symbols[brackets] = GAP
+        return np.delete(symbols, inside) if len(inside) else symbols
+
     def _symbol(self, unit: str) -> int:
-        if not is_letter(unit) and unit not in self._signs:
-            return GAP
-        if unit not in self._symbol_of_unit:
-            if len(self.letters) > MAX_DISTINCT_LETTERS:
-                raise LimitError(
-                    f"The texts hold over {MAX_DISTINCT_LETTERS:,} different letters. "
-                    "Check that they are text, or ignore diacritics."
-                )
-            self._symbol_of_unit[unit] = len(self.letters)
-            self.letters.append(unit)
-        return self._symbol_of_unit[unit]
+        if unit in self._symbol_of_unit:
+            return self._symbol_of_unit[unit]
+        return self._add(unit) if is_letter(unit) else GAP
+
+    def _add(self, unit: str) -> int:
+        symbol = len(self.letters)
+        if symbol > MAX_DISTINCT_LETTERS:
+            raise LimitError(
+                f"The texts hold over {MAX_DISTINCT_LETTERS:,} different letters. "
+                "Check that they are text, or ignore diacritics."
+            )
+        if symbol == 1 << 8 * self._symbol_of_code.itemsize:
+            self._symbol_of_code = self._symbol_of_code.astype(np.min_scalar_type(symbol))
+        self._symbol_of_unit[unit] = symbol
+        self.letters.append(unit)
+        return symbol
 
     def _spell(self, cluster: str) -> list[int]:
         if cluster not in self._spellings:
-            units = self._options.spelling.units(cluster, self._options.ignore_case)
+            options = self._options
+            units = options.spelling.units(cluster, options.ignore_case, self._variants)
             self._spellings[cluster] = [self._symbol(unit) for unit in units]
         return self._spellings[cluster]
 
@@ -93,6 +121,7 @@ class Alphabet:
         if len(unseen):
             for code in distinct_codes(unseen):
                 self._learn(code)
+            symbols = symbols.astype(self._symbol_of_code.dtype, copy=False)
             symbols[pending] = self._symbol_of_code[pending_codes]
             return self._resolve_pending(text, codes, symbols)
         if not len(pending):
@@ -102,9 +131,10 @@ class Alphabet:
         extra_positions, extra_symbols = [], []
         for starts, which, clusters in _clusters(text, codes, pending, attached):
             spellings = [self._spell(cluster) for cluster in clusters]
+            symbols = symbols.astype(self._symbol_of_code.dtype, copy=False)
             for place in range(max(map(len, spellings))):
                 at_place = [s[place] if place < len(s) else _PENDING for s in spellings]
-                spelled = np.array(at_place, np.uint32).take(which)
+                spelled = np.array(at_place, symbols.dtype).take(which)
                 if place == 0:
                     symbols[starts] = spelled
                 else:

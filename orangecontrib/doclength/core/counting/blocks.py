@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..progress import Progress
-from ..text.letters import COMPOSING_LETTERS
+from ..text.letters import attaches
 from ..text.spelling import HYPHENS, LINE_END_HYPHEN
 from .alphabet import DOCUMENT_START, GAP, Alphabet
 from .options import CountingOptions
@@ -21,7 +21,7 @@ BLOCK_CHARACTERS = 400_000
 # The first character becomes DOCUMENT_START; the second takes any leading marks.
 _OPENING = "\n "
 _BEFORE_SPACE = re.compile(rf"(?<=[^\s{HYPHENS}])\s")
-_BEFORE_SPACE_OR_LETTER = re.compile(rf"(?<=[^\s{HYPHENS}])(?:\s|[^\W{COMPOSING_LETTERS}])")
+_BEFORE_SPACE_OR_LETTER = re.compile(rf"{_BEFORE_SPACE.pattern}|(?<=\w)\w")
 _NOWHERE = np.empty(0, np.intp)
 
 
@@ -70,25 +70,33 @@ class _Reader:
         texts = self._rejoined(texts)
         sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + len(_OPENING)
         starts = np.append(0, np.cumsum(sizes))
-        symbols = self._encode(_OPENING.join(["", *texts, ""]), starts)
+        symbols = self._alphabet.encode(_OPENING.join(["", *texts, ""]), starts)
         starts = np.flatnonzero(symbols == DOCUMENT_START)
         symbols[starts] = GAP
         return Block(symbols, len(self._alphabet.letters), first_row, starts[:-1], False)
 
     def pieces(self, text: str, row: int) -> Iterator[tuple[int, Block]]:
-        safe_cut = _BEFORE_SPACE if self._alphabet.rewrites_sequences else _BEFORE_SPACE_OR_LETTER
         step = len(text) // (len(text) // BLOCK_CHARACTERS + 1) + 1
         carried: list[np.ndarray] = []
         start, continues = 0, True
         while continues:
-            cut = safe_cut.search(text, start + step)
-            end, continues = (cut.start(), True) if cut else (len(text), False)
+            end = self._next_cut(text, start + step)
+            continues = end < len(text)
             (piece,) = self._rejoined([text[start:end]])
             padded = "".join(["" if start else " ", piece, "" if continues else " "])
-            symbols, carried = self._carry(carried, self._encode(padded, _NOWHERE))
+            symbols, carried = self._carry(carried, self._alphabet.encode(padded, _NOWHERE))
             size = len(self._alphabet.letters)
             yield start, Block(symbols, size, row, np.zeros(1, np.intp), continues)
             start = end
+
+    def _next_cut(self, text: str, position: int) -> int:
+        """Before a space, or if no rule can tell, between two plain letters."""
+        pattern = _BEFORE_SPACE if self._alphabet.rewrites_sequences else _BEFORE_SPACE_OR_LETTER
+        for match in pattern.finditer(text, position):
+            cut = match.start()
+            if text[cut].isspace() or not any(map(attaches, text[cut - 1 : cut + 1])):
+                return cut
+        return len(text)
 
     def _carry(
         self, carried: list[np.ndarray], symbols: np.ndarray
@@ -106,9 +114,3 @@ class _Reader:
         if self._options.spelling.join_hyphenated:
             return [LINE_END_HYPHEN.sub("", text) for text in texts]
         return texts
-
-    def _encode(self, text: str, document_starts: np.ndarray) -> np.ndarray:
-        symbols = self._alphabet.encode(text, document_starts)
-        if self._options.boundaries == "across":
-            return symbols.compress(symbols != GAP)
-        return symbols

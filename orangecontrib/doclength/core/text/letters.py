@@ -3,14 +3,29 @@
 import re
 import unicodedata
 
-INVISIBLE = "\u00ad\u200c\u200d\u2060\ufeff"
+# Soft hyphen, joiners, byte-order mark; direction marks; variation selectors; tatweel.
+INVISIBLE = (
+    "\u00ad\u200c\u200d\u2060\ufeff"
+    "\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069"
+    "\ufe00-\ufe0f\U000e0100-\U000e01ef\u180b-\u180d\u180f"
+    "\u0640"
+)
+APOSTROPHES = "'\u2019\u02bc\u02bb"
+# Editors' brackets: one with a letter on each side does not end the word.
+BRACKETS = "[]()<>"
+# Stands between joined texts. No n-gram spans it, not even one that runs across words.
+TEXT_BREAK = "\u241c"
 
 # Letters that NFC composes with the letter before: Hangul vowel and final jamo, and
 # one Kirat Rai vowel sign.
-COMPOSING_LETTERS = "\u1161-\u1175\u11a8-\u11c2\U00016d67"
-
+_COMPOSING = re.compile("[\u1161-\u1175\u11a8-\u11c2\U00016d67]")
 _INVISIBLE = re.compile(f"[{INVISIBLE}]")
-_ATTACHING = re.compile(f"[{INVISIBLE}{COMPOSING_LETTERS}]")
+_APOSTROPHE = re.compile(f"[{APOSTROPHES}]")
+
+# Unicode's names for full-width, half-width, raised, lowered and Arabic presentation forms.
+_VARIANTS = frozenset(
+    ["<wide>", "<narrow>", "<super>", "<sub>", "<initial>", "<medial>", "<final>", "<isolated>"]
+)
 
 # Accents, and the optional pointing of Hebrew, Arabic and Syriac. Indic and Thai vowel
 # signs, Japanese voicing marks and the breve of й are spelling, and are not listed.
@@ -26,19 +41,39 @@ def is_mark(character: str) -> bool:
     return unicodedata.category(character)[0] == "M"
 
 
+def is_invisible(character: str) -> bool:
+    return _INVISIBLE.match(character) is not None
+
+
+def is_private_use(character: str) -> bool:
+    return unicodedata.category(character) == "Co"
+
+
 def attaches(character: str) -> bool:
     """Whether the character can only be read together with the one before it."""
-    return is_mark(character) or _ATTACHING.match(character) is not None
+    first = plain_form(character)[0]
+    return is_mark(first) or is_invisible(first) or _COMPOSING.match(first) is not None
 
 
-def fold(text: str, *, ignore_case: bool, ignore_diacritics: bool) -> str:
+def plain_form(character: str) -> str:
+    """What a letter variant such as ᵗ or Ｎ stands for. Signs such as ™ stay as they are."""
+    kind, _, codes = unicodedata.decomposition(character).partition(" ")
+    if kind not in _VARIANTS or not character.isalpha():
+        return character
+    # The presentation form of an Arabic vowel mark is that mark on a space.
+    return "".join(chr(int(code, 16)) for code in codes.split()).lstrip()
+
+
+def fold(text: str, *, ignore_case: bool, ignore_diacritics: bool, keep: str = "") -> str:
+    """The text as it is counted. The letter variants in `keep` are not made plain."""
+    text = "".join(c if c in keep else plain_form(c) for c in text)
     # Decomposed first, so that folding an iota subscript leaves other marks in place.
     text = unicodedata.normalize("NFD", _INVISIBLE.sub("", text))
     if ignore_diacritics:
         text = _DIACRITIC.sub("", text)
     if ignore_case:
         text = text.casefold().replace("i\u0307", "i")
-    return unicodedata.normalize("NFC", text)
+    return unicodedata.normalize("NFC", _APOSTROPHE.sub("'", text))
 
 
 def split_units(folded: str) -> list[str]:
@@ -53,4 +88,7 @@ def split_units(folded: str) -> list[str]:
 
 
 def is_letter(unit: str) -> bool:
-    return unit[0].isalpha()
+    first = unit[0]
+    if first.isalpha():
+        return first not in APOSTROPHES and not is_invisible(first)
+    return is_private_use(first)

@@ -2,10 +2,11 @@
 
 import re
 from dataclasses import dataclass
+from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 from ..errors import InputError
-from .letters import fold, split_units
+from .letters import attaches, fold, plain_form, split_units
 
 Equivalence = tuple[str, str]
 Rewrite = tuple[tuple[str, ...], tuple[str, ...]]
@@ -33,9 +34,20 @@ class Spelling:
             raise InputError("Give equivalences as pairs, such as [('ð', 'þ')].")
         object.__setattr__(self, "equivalences", pairs)
 
-    def units(self, text: str, ignore_case: bool) -> tuple[str, ...]:
-        folded = fold(text, ignore_case=ignore_case, ignore_diacritics=self.ignore_diacritics)
-        return tuple(split_units(folded))
+    def units(self, text: str, ignore_case: bool, keep: str = "") -> tuple[str, ...]:
+        """The letters and signs of `text` before any equivalence has run.
+
+        The letter variants in `keep` stay apart from their plain letters, unless marked.
+        """
+        folded = partial(fold, ignore_case=ignore_case, ignore_diacritics=self.ignore_diacritics)
+        units = split_units(folded(text, keep=keep))
+        return tuple(folded(unit) if unit[1:] and unit[0] in keep else unit for unit in units)
+
+    def named_variants(self) -> str:
+        """The letter variants that rules name: `yᵉ → the` is not about every `ye`."""
+        written = "".join(written for written, _ in self.equivalences)
+        named = set(written + written.lower() + written.upper())
+        return "".join(sorted(c for c in named if plain_form(c) != c and not attaches(c)))
 
     def rewrites(self, ignore_case: bool) -> list[Rewrite]:
         """The equivalences in the order that they apply, whatever their own order.
@@ -61,25 +73,34 @@ class Spelling:
 
     def _targets(self, ignore_case: bool) -> dict[tuple[str, ...], tuple[str, ...]]:
         targets: dict[tuple[str, ...], tuple[str, ...]] = {}
+        variants = self.named_variants()
         for written, counted in self.equivalences:
-            source, target = (self.units(s, ignore_case) for s in (written, counted))
+            source = self.units(written, ignore_case, variants)
+            target = self.units(counted, ignore_case)
+            if written and source == target:
+                continue  # such as ’ → ', or dropping what is invisible anyway
             if not source or any(unit.isspace() for unit in source):
                 raise InputError(
                     f"The spelling rule “{written} → {counted}” needs one or more "
                     "letters or signs on the left, with no space."
                 )
             if targets.setdefault(source, target) != target:
+                why = " (a rule on one apostrophe covers them all)" if "'" in source else ""
                 raise InputError(
-                    f"Two spelling rules count “{written}” in different ways. Remove one of them."
+                    f"Two spelling rules count “{written}” in different ways{why}. "
+                    "Remove one of them."
                 )
         if not ignore_case:
             for written, counted in self.equivalences:
                 for recase in (str.capitalize, str.upper):
                     targets.setdefault(
-                        self.units(recase(written), False),
+                        self.units(recase(written), False, variants),
                         self.units(recase(counted), False),
                     )
-        return {s: target for s, target in targets.items() if s != target}
+        for variant in variants:
+            source = self.units(variant, ignore_case, variants)
+            targets.setdefault(source, self.units(variant, ignore_case))
+        return {s: target for s, target in targets.items() if s and s != target}
 
 
 AS_WRITTEN = Spelling()
