@@ -13,8 +13,11 @@ from .core.threshold.noise import trade_off as trade_off
 from .core.threshold.rule import estimate_threshold as estimate_threshold
 from .core.threshold.rule import sample_size as sample_size
 from .core.threshold.verdict import judge as judge
+from .tables.counting import NgramCounter as NgramCounter
+from .tables.declaring import declare_table as declare_table
+from .tables.documents import without_texts as without_texts
+from .tables.filtering import ShortDocumentFilter as ShortDocumentFilter
 from .tables.folders import read_folder as read_folder
-from .tables.preprocessors import LengthNormalizer as LengthNormalizer
-from .tables.preprocessors import NgramCounter as NgramCounter
-from .tables.preprocessors import SampleSizeThreshold as SampleSizeThreshold
-from .tables.preprocessors import ShortDocumentFilter as ShortDocumentFilter
+from .tables.methods import methods_paragraph as methods_paragraph
+from .tables.normalizing import LengthNormalizer as LengthNormalizer
+from .tables.thresholds import SampleSizeThreshold as SampleSizeThreshold

@@ -4,6 +4,7 @@ import atexit
 import contextlib
 import os
 import shutil
+import socket
 import tempfile
 
 _home = tempfile.mkdtemp(prefix="doclength-")
@@ -13,6 +14,14 @@ for _name in ("XDG_CONFIG_HOME", "XDG_DATA_HOME", "XDG_CACHE_HOME"):
 os.environ.setdefault("QT_QPA_PLATFORM", "offscreen")
 if hasattr(os, "geteuid") and os.geteuid() == 0:
     os.environ["QTWEBENGINE_DISABLE_SANDBOX"] = "1"  # it cannot start as root
+
+
+def _no_host(host, *_args, **_kwargs):
+    raise socket.gaierror(f"tests stay off the network, and do not look up {host}")
+
+
+# The Text add-on lists models online when its widgets are discovered.
+socket.getaddrinfo = _no_host
 
 with contextlib.suppress(ImportError):
     import nltk

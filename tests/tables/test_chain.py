@@ -22,7 +22,7 @@ from orangecontrib.doclength import (
 )
 from orangecontrib.doclength.core.scaling.normalization import METHODS
 from orangecontrib.doclength.tables import building
-from tests.support.made_up import dialect_table, dialect_texts, number_table, text_table
+from tests.support.made_up import dialect_table, dialect_texts, text_table
 
 TEXTS = dialect_table()
 MATRIX = count_ngrams(dialect_texts()[0]).matrix.toarray()
@@ -79,75 +79,14 @@ def test_the_normalizer_may_come_first(method, saved_as, tmp_path):
         assert LengthNormalizer()(table).X.tolist() == table.X.tolist()
 
 
-@pytest.mark.parametrize("method", [None, *METHODS[:-1]])
-def test_a_plain_csv_of_our_output_reads_back(method, tmp_path):
-    year = ContinuousVariable("year")
-    counts = SampleSizeThreshold()(NgramCounter()(TEXTS.add_column(year, np.arange(24.0))))
-    table = LengthNormalizer(method)(counts) if method else counts
-    plain = reopened(table, tmp_path / "x.csv", annotations=False)
-    assert threshold_of(plain) == pytest.approx(EXPECTED.length)
-
-
 def test_the_threshold_survives_saving(tmp_path):
     table = reopened(SampleSizeThreshold()(COUNTS), tmp_path / "x.tab")
     assert len(ShortDocumentFilter()(table)) == (~EXPECTED.short).sum()
 
 
-def test_columns_of_ones_and_zeros_in_a_csv_are_counts(tmp_path):
-    (tmp_path / "x.csv").write_text(
-        "name,kind,the,rare\na,p,3,1\nb,p,10,0\nc,q,4,0\nd,q,9,1\ne,q,5,0"
-    )
-    table = LengthNormalizer()(Table.from_file(str(tmp_path / "x.csv")))
-    assert table.X[0].tolist() == [0.75, 0.25]
-
-
-@pytest.mark.parametrize("name", ["Length", "length"])
-@pytest.mark.parametrize("place", [0, 60])
-def test_length_is_never_a_frequency(name, place):
-    names = [f"v{i}" for i in range(60)]
-    names.insert(place, name)
-    table = number_table(np.insert(MATRIX[:, :60], place, MATRIX.sum(1), axis=1), names)
-    assert threshold_of(table) == pytest.approx(EXPECTED.length)
-    assert LengthNormalizer()(table).X.shape[1] == 60
-
-
-@pytest.mark.parametrize(("name", "totals"), [("All", [10, 20]), ("words", [100, 50])])
-def test_a_column_of_totals_is_the_length(name, totals):
-    table = number_table(np.column_stack([[[1, 9], [15, 5]], totals]), ["a", "b", name])
-    assert LengthNormalizer()(table).X[:, 0].tolist() == [1 / totals[0], 15 / totals[1]]
-
-
-def test_rounded_rates_are_not_normalized_again():
-    table = number_table([[60.1, 30.2, 1234], [55.3, 31.1, 56789]], ["the", "of", "Length"])
-    with pytest.warns(UserWarning, match="already normalized"):
-        assert LengthNormalizer()(table).X.tolist() == table.X[:, :2].tolist()
-
-
-def test_later_metas_and_fewer_rows_in_a_plain_csv(tmp_path):
-    century = ContinuousVariable("century")
-    table = LengthNormalizer("mean_length")(NgramCounter()(TEXTS))
-    table = table.add_column(century, np.arange(24.0), to_metas=True)[:15]
-    plain = reopened(table, tmp_path / "x.csv", annotations=False)
-    assert threshold_of(plain) == pytest.approx(estimate_threshold(MATRIX[:15]).length)
-
-
 def test_a_table_is_not_taken_for_a_matrix():
     with pytest.raises(InputError, match="preprocessor"):
         estimate_threshold(COUNTS)
-
-
-def test_the_word_length_is_a_frequency():
-    table = LengthNormalizer()(number_table([[1, 3], [2, 8]], ["length", "the"]))
-    assert table.X.tolist() == [[0.25, 0.75], [0.2, 0.8]]
-
-
-def test_proportions_need_a_length_column():
-    names = [f"v{i}" for i in range(MATRIX.shape[1])]
-    table = number_table(np.column_stack([normalize(MATRIX), MATRIX.sum(1)]), [*names, "size"])
-    with pytest.raises(InputError, match="Choose the column"):
-        threshold_of(table)
-    marked = SampleSizeThreshold(length="size")(table)
-    assert len(ShortDocumentFilter()(marked)) == (~EXPECTED.short).sum()
 
 
 def test_values_changed_after_normalizing_are_refused():

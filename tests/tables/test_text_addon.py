@@ -64,7 +64,7 @@ def test_bag_of_words_is_a_count_table(text_addon):
     np.testing.assert_allclose(table.X.sum(1), 1)
     assert "Retweet count" in [variable.name for variable in table.domain.metas]
     assert not any(variable.attributes.get("hidden") for variable in table.domain.attributes)
-    np.testing.assert_allclose(tweets[:2].transform(table.domain).X, table.X[:2])
+    assert abs(tweets[:2].transform(table.domain).X - table.X[:2]).max() < 1e-12
 
 
 def test_words_are_not_measured_in_letter_pairs(tales):

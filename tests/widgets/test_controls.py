@@ -100,12 +100,12 @@ def test_the_normalizer_sets_empty_documents_aside_and_normalizes_once(flow):
 
 
 def test_a_length_column_can_be_chosen(flow):
-    table = number_table([[0.5, 0.5, 10], [0.25, 0.75, 400], [0.1, 0.9, 20]], ["a", "b", "size"])
+    table = number_table([[0.5, 0.5, 10], [0.25, 0.75, 400], [0.1, 0.9, 20]], ["a", "b", "extent"])
     widget = flow.add(FILTER, flow.source(table), threshold_source="manual", manual_threshold=15)
     assert flow.output(widget) is None
     assert "Choose the column" in messages(widget)
-    choose(widget.controls.length_column, "size")
-    assert flow.output(widget).get_column("size").tolist() == [400, 20]
+    choose(widget.controls.length_column, "extent")
+    assert flow.output(widget).get_column("extent").tolist() == [400, 20]
 
 
 def test_one_click_chooses_the_threshold_that_the_filter_gets(flow):
@@ -121,7 +121,7 @@ def test_one_click_chooses_the_threshold_that_the_filter_gets(flow):
     assert sizes[0] < sizes[1]
     reliability = flow.output(threshold).get_column("Reliability")
     assert np.argsort(reliability).tolist() == np.argsort(LENGTHS).tolist()
-    assert len(flow.output(threshold, "Estimable Variables")) == len(COUNTS)
+    assert len(flow.output(threshold, "Columns Fit for All")) == len(COUNTS)
 
 
 def test_threshold_controls_reach_the_rule(flow):
@@ -146,14 +146,14 @@ def test_hovering_names_the_document(flow):
     APP.processEvents()
     row, plot = LENGTHS.argmax(), widget.settling
     plot.grab()
-    scene_point = plot.plotItem.vb.mapViewToScene(QPointF(24, COUNTS.X[row, 0] / LENGTHS[row]))
+    scene_point = plot.plotItem.vb.mapViewToScene(QPointF(np.log10(LENGTHS[row]), COUNTS.X[row, 0] / LENGTHS[row]))
     assert plot.text_at(plot.mapFromScene(scene_point)).startswith(f"d{row}: ")
 
 
 def test_dragging_the_line_sets_the_threshold(flow):
     widget = flow.add(FILTER, flow.source(COUNTS))
     assert len(flow.output(widget)) == len(COUNTS)
-    assert "No threshold came" in messages(widget)
+    assert "no threshold came" in messages(widget)
     widget.line.setValue(np.log10(500))
     widget.line.sigPositionChangeFinished.emit(widget.line)
     short = LENGTHS < 500

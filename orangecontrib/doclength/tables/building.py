@@ -12,28 +12,9 @@ from Orange.data.util import get_unique_names
 from ..core.errors import LimitError
 from ..core.limits import DENSE_OUTPUT_CELLS, MAX_TABLE_COLUMNS
 from ..core.matrices import Matrix, dense
-
-# The variable attribute that says which of our meta columns a variable is.
-ROLE = "doclength"
+from .model.labels import role_of, with_role
 
 Column = tuple[Variable, Any]
-
-
-def role_of(variable: Variable) -> str | None:
-    return variable.attributes.get(ROLE)
-
-
-def labelled(variable: Variable, **attributes: object) -> Variable:
-    variable.attributes.update(attributes)
-    return variable
-
-
-def unlabelled(variable: Variable, *keys: str) -> Variable:
-    """A copy without those attributes."""
-    copy = variable.copy()
-    for key in keys:
-        copy.attributes.pop(key, None)
-    return copy
 
 
 def free_name(variables: Iterable[Variable], name: str) -> str:
@@ -77,6 +58,12 @@ def rebuilt(
     return table
 
 
+def with_meta(data: Table, variable: Variable) -> Table:
+    """The table with `variable`, and its labels, in place of the meta of that name."""
+    metas = [(variable if v.name == variable.name else v, c) for v, c in meta_columns(data)]
+    return rebuilt(data, metas=metas)
+
+
 def annotated(data: Table, columns: Sequence[Column]) -> Table:
     """Adds metas, in place of those that an earlier run of the same step added."""
     roles = {variable.name.lower() for variable, _ in columns}
@@ -84,7 +71,7 @@ def annotated(data: Table, columns: Sequence[Column]) -> Table:
     for variable, values in columns:
         taken = [*data.domain.variables, *(v for v, _ in metas)]
         named = variable.copy(name=free_name(taken, variable.name))
-        metas.append((labelled(named, **{ROLE: variable.name.lower()}), values))
+        metas.append((with_role(named, variable.name.lower()), values))
     return rebuilt(data, metas=metas)
 
 

@@ -3,21 +3,25 @@
 Saved models and pickled tables refer to these classes by name.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Hashable, Sequence
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
-from Orange.data import Domain, Table, Variable
+from Orange.data import ContinuousVariable, Domain, Table, Variable
 from Orange.data.util import SharedComputeValue
 
-from ..core.counting.counts import count_with
+from ..core.counting.counts import recount
 from ..core.counting.options import CountingOptions
+from ..core.errors import InputError
 from ..core.matrices import Matrix, dense, row_sums
 from ..core.scaling.normalization import Normalization
-from .documents import declared_texts, preprocessed_texts, read_texts, text_columns
+from .building import wanted_name
+from .documents import find_text_column, preprocessed_texts, read_whole_texts
+from .foreign import bags
+from .model.scales import is_frequency, on_scale, read_scale
 from .numbers import read_numbers
-from .scales import COUNT, SCALE
 
 # The index of the one column that is not a feature: the length, or the divisor.
 EXTRA = -1
@@ -46,6 +50,10 @@ class _Recipe:
             self._hash = hash(self._key)
         return self._hash
 
+    def identity(self, index: int) -> Hashable:
+        """Equal for the columns that always hold the same values, which Concatenate merges."""
+        return self, index
+
     def __getstate__(self) -> dict[str, Any]:
         # Hashes of strings differ between runs.
         return {**self.__dict__, "_hash": None}
@@ -59,14 +67,13 @@ class ComputedColumn(SharedComputeValue):
         return shared_data(self.index)
 
     def __eq__(self, other: object) -> bool:
-        return (
-            isinstance(other, ComputedColumn)
-            and self.index == other.index
-            and self.compute_shared == other.compute_shared
-        )
+        return isinstance(other, ComputedColumn) and self._identity() == other._identity()
 
     def __hash__(self) -> int:
-        return hash((self.compute_shared, self.index))
+        return hash(self._identity())
+
+    def _identity(self) -> Hashable:
+        return self.compute_shared.identity(self.index)
 
 
 def _column_source(values: Matrix, extra: np.ndarray, unknown: np.ndarray) -> ColumnSource:
@@ -86,17 +93,13 @@ def _column_source(values: Matrix, extra: np.ndarray, unknown: np.ndarray) -> Co
     return column
 
 
-def _unknown_columns(data: Table) -> ColumnSource:
-    return lambda _index: np.full(len(data), np.nan)
-
-
 class Counting(_Recipe):
-    """Counts a fixed list of n-grams in a text column, or in preprocessed tokens."""
+    """Counts a fixed list of n-grams or words in a text column, or in preprocessed tokens."""
 
     InheritEq = True
 
     def __init__(
-        self, text: str, options: CountingOptions, ngrams: list[str], corpus: Any = None
+        self, text: str, options: CountingOptions, ngrams: Sequence[str], corpus: Any = None
     ) -> None:
         self.text, self.options, self.ngrams = text, options, tuple(ngrams)
         self._corpus_type = None if corpus is None else type(corpus)
@@ -104,28 +107,56 @@ class Counting(_Recipe):
         steps = getattr(self._preprocessor, "preprocessors", ())
         super().__init__(text, options, self.ngrams, tuple(map(type, steps)))
 
+    @property
+    def preprocessed(self) -> bool:
+        return self._preprocessor is not None
+
+    @cached_property
+    def _way(self) -> _Recipe:
+        return _Recipe(self.options, self._key[-1])
+
+    def identity(self, index: int) -> Hashable:
+        return self._way, None if index == EXTRA else self.ngrams[index]
+
+    def variables(self, names: Sequence[str], sparse: bool = False) -> list[Variable]:
+        """Its columns, under those names."""
+        return [
+            on_scale(ContinuousVariable(name, 0, ComputedColumn(self, i), sparse=sparse), None, i)
+            for i, name in enumerate(names)
+        ]
+
     def texts(self, data: Table) -> list[str] | None:
-        """From the column of the same name, or else the one declared as the text."""
-        named = [v for v in text_columns(data) if v.name == self.text]
-        found = named or declared_texts(data)
-        if len(found) != 1:
+        found = find_text_column(data, self.text)
+        if found is None:
             return None
         if self._corpus_type is None or self._preprocessor is None:
-            return read_texts(data, found[0])
+            return read_whole_texts(data, found)
         if not isinstance(data, self._corpus_type):
-            data = self._corpus_type.from_table(Domain([], metas=found), data)
+            data = self._corpus_type.from_table(Domain([], metas=[found]), data)
         return preprocessed_texts(data if data.has_tokens() else self._preprocessor(data))
 
     def __call__(self, data: Table) -> ColumnSource:
         texts = self.texts(data)
         if texts is None:
-            return _unknown_columns(data)
-        counts = count_with(texts, self.options)
-        return _column_source(
-            counts.columns_for(self.ngrams),
-            counts.lengths.astype(float),
-            np.zeros(len(data), bool),
+            counts, lengths = _given_counts(data, self.ngrams, self.options)
+        else:
+            counts, lengths = recount(self.options, self.ngrams, texts)
+        return _column_source(counts, lengths.astype(float), np.zeros(len(data), bool))
+
+
+def _given_counts(
+    data: Table, names: Sequence[str], options: CountingOptions | None
+) -> tuple[Matrix, np.ndarray]:
+    from .frequencies import read_frequencies  # which itself makes these columns
+
+    if not {wanted_name(variable) for variable in data.domain.attributes} & set(names):
+        raise InputError(
+            "The new documents have no text to count, and none of the counted columns."
+            if options
+            else "The new documents have none of the counted columns, and the table that the "
+            "model learnt from does not record how to count a text. Count both alike."
         )
+    return read_frequencies(data).counts_of(names, options)
 
 
 class Summing(_Recipe):
@@ -141,6 +172,22 @@ class Summing(_Recipe):
         return row_sums(read_numbers(data, self._counts))
 
 
+class Tokenizing(_Recipe):
+    """The length of a document in Bag of Words' tokens, before any were filtered out."""
+
+    InheritEq = True
+
+    def __init__(self, making: Any) -> None:
+        super().__init__(making)
+        self._making = making
+
+    def __call__(self, data: Table) -> np.ndarray:
+        texts = bags.corpus_texts(data)
+        if texts is None:
+            raise InputError("The new documents have no text to count.")
+        return bags.count_tokens(self._making, [], texts)[1]
+
+
 class Normalizing(_Recipe):
     InheritEq = True
 
@@ -152,13 +199,46 @@ class Normalizing(_Recipe):
         statistics = (values.tobytes() for values in residuals or ())
         super().__init__(*counts, length, *numbers, *statistics)
 
+    def identity(self, index: int) -> Hashable:
+        method, base = self._normalization.method, self._normalization.base
+        if method in ("probability", "per", "hellinger"):
+            return method, base, self._counts[index], self._length
+        return self, index
+
     def __call__(self, data: Table) -> ColumnSource:
-        # Reopened from a file, a normalized column would pass for its own counts.
         first = self._counts[0]
-        if first in data.domain and data.domain[first].attributes.get(SCALE, COUNT) != COUNT:
-            return _unknown_columns(data)
-        lengths = dense(read_numbers(data, [self._length]))[:, 0]
-        counts = read_numbers(data, self._counts)
+        # Reopened from a file, a normalized column would pass for its own counts.
+        if first.compute_value is None and (
+            first.name not in data.domain or read_scale([data.domain[first.name]])
+        ):
+            counts, lengths = _given_counts(data, list(map(wanted_name, self._counts)), None)
+        else:
+            counts = read_numbers(data, self._counts)
+            lengths = dense(read_numbers(data, [self._length]))[:, 0]
         values, divisors = self._normalization.apply(counts, lengths)
         unknown = self._normalization.is_empty(lengths, divisors) | np.isnan(divisors)
         return _column_source(values, divisors, unknown)
+
+
+def count_behind(variable: Variable) -> Variable:
+    """The column of counts that a normalized column is computed from; else itself."""
+    computed = variable.compute_value
+    if isinstance(computed, ComputedColumn) and isinstance(computed.compute_shared, Normalizing):
+        return computed.compute_shared._counts[computed.index]
+    return variable
+
+
+def counting_behind(variable: Variable) -> Counting | None:
+    computed = count_behind(variable).compute_value
+    recipe = computed.compute_shared if isinstance(computed, ComputedColumn) else None
+    return recipe if isinstance(recipe, Counting) else None
+
+
+def feature_name(variable: Variable) -> str:
+    """The n-gram or word that a column counts, whatever the column is called."""
+    count = count_behind(variable)
+    if recipe := counting_behind(count):
+        return recipe.ngrams[count.compute_value.index]
+    if bags.making_of(count):
+        return str(count.compute_value.name)
+    return wanted_name(variable) if is_frequency(variable) else variable.name

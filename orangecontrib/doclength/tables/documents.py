@@ -8,14 +8,20 @@ from Orange.data import Table, Variable
 
 from ..core.errors import InputError
 from ..core.phrases import listed
-from .building import role_of
+from .building import meta_columns, rebuilt
+from .model.history import read_history, with_history
+from .model.labels import role_of
+from .model.record import length_columns, read_record
 
 _TEXT_NAMES = ("text", "content", "body")
 _TITLE_NAMES = ("title", "name", "file", "filename", "document", "id")
-_LONGEST_NAME = 60
+_LONGEST_NAME = 100
+_LONGEST_LABEL = 60
 _SAMPLED_ROWS = 200
 # A Corpus that names no text takes its first string column, often the title.
 _TITLE_TO_TEXT = 5
+# What a spreadsheet's cell holds. Reading strips any spaces that the cut left at the end.
+_CELL_SIZES = range(32_760, 32_768)
 
 
 def text_columns(data: Table) -> list[Variable]:
@@ -47,10 +53,27 @@ def choose_text_column(data: Table, name: str | None = None) -> Variable:
     return longest if size[chosen] * _TITLE_TO_TEXT < size[longest] else chosen
 
 
+def find_text_column(data: Table, name: str) -> Variable | None:
+    """The column of that name, or else the Counter's choice unless it only names things."""
+    candidates = text_columns(data)
+    if not candidates:
+        return None
+    named = [variable for variable in candidates if variable.name == name]
+    if named:
+        return named[0]
+    counted = [c.text for v in length_columns(data) for c in read_record(v).counted]
+    if counted:
+        return next((v for v in candidates if v.name in counted), None)
+    chosen = choose_text_column(data)
+    lower = chosen.name.lower()
+    is_name = role_of(chosen) or lower in (*_TITLE_NAMES, "path") or chosen.attributes.get("title")
+    return chosen if lower in _TEXT_NAMES or (_could_be_text(chosen) and not is_name) else None
+
+
 def _could_be_text(variable: Variable) -> bool:
     """Whether it holds more than the labels of a category."""
     return variable.is_string or any(
-        len(value) > _LONGEST_NAME or value.count(" ") > 2 for value in variable.values[:20]
+        len(value) > _LONGEST_LABEL or value.count(" ") > 2 for value in variable.values[:20]
     )
 
 
@@ -68,6 +91,41 @@ def _typical_size(data: Table, variable: Variable) -> int:
 
 def read_texts(data: Table, variable: Variable) -> list[str]:
     return _as_strings(variable, data.get_column(variable))
+
+
+def read_whole_texts(data: Table, variable: Variable) -> list[str]:
+    """Refuses texts that a spreadsheet has cut short."""
+    texts = read_texts(data, variable)
+    sizes = np.fromiter(map(len, texts), np.int64, len(texts))
+    if sizes.max(initial=0) not in _CELL_SIZES:
+        return texts
+    raise InputError(
+        f"The text of {Names(data).listed(np.flatnonzero(sizes >= _CELL_SIZES.start))} stops at "
+        f"{_CELL_SIZES[-1]:,} characters, where saving as .xlsx cuts it. Read the original "
+        "files, or a table saved as .tab."
+    )
+
+
+def without_texts(data: Table) -> Table:
+    """`data`, a table of counts or results, without the texts that were counted.
+
+    It is far smaller to save, and fits a spreadsheet. A Corpus becomes a plain table.
+    """
+    counted = {c.text for v in length_columns(data) for c in read_record(v).counted}
+    texts = [v for v in data.domain.metas if v.name in counted] or declared_texts(data)
+    if not texts:
+        return data
+    metas = meta_columns(data, texts)
+    if metas and (steps := read_history(data)):
+        metas = [(with_history(v, []), column) for v, column in metas]
+        metas[-1] = with_history(metas[-1][0], steps), metas[-1][1]
+    kept = rebuilt(data, metas=metas)
+    weights = kept.W if kept.has_weights() else None
+    plain = Table.from_numpy(
+        kept.domain, kept.X, kept.Y, kept.metas, weights, kept.attributes, kept.ids
+    )
+    plain.name = data.name
+    return plain
 
 
 def _as_strings(variable: Variable, values: np.ndarray) -> list[str]:
@@ -91,7 +149,7 @@ class Names:
     """The documents' names, looked up as needed."""
 
     def __init__(self, data: Table) -> None:
-        self._variable = _title_column(data)
+        self._variable = title_column(data)
         self._values = data.get_column(self._variable) if self._variable else np.empty(0)
 
     def __getitem__(self, row: int) -> str:
@@ -108,7 +166,7 @@ class Names:
         return listed([self[row] for row in rows[:most]], most, len(rows))
 
 
-def _title_column(data: Table) -> Variable | None:
+def title_column(data: Table) -> Variable | None:
     candidates = text_columns(data)
     by_name = {variable.name.lower(): variable for variable in candidates}
     preferred = [

@@ -9,16 +9,14 @@ from Orange.data.util import get_unique_names_duplicates
 from ..core.text.excerpts import Excerpts
 from .building import (
     annotated,
-    labelled,
     meta_array,
     meta_columns,
     number_column,
     rebuilt,
-    role_of,
-    unlabelled,
 )
 from .counting import descriptive_columns
 from .documents import Names
+from .model.labels import labelled, role_of, unlabelled
 
 
 def excerpts_table(data: Table, text: Variable, excerpts: Excerpts) -> Table:

@@ -18,7 +18,8 @@ from Orange.data import (
 from ..core.errors import InputError
 from ..core.reading.folder import Folder, load_folder
 from ..core.reading.metadata import Value
-from .building import Column, free_name, labelled, meta_array
+from .building import Column, free_name, meta_array
+from .model.labels import labelled
 
 CATEGORY = "category"
 

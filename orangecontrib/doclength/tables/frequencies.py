@@ -1,28 +1,34 @@
-"""Reads any table of frequencies: which columns count, on what scale, and the lengths."""
+"""A table of frequencies as the later steps need it: counts, lengths, texts and its record."""
 
-from dataclasses import dataclass
-from functools import cached_property
+import warnings
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import Any
 
 import numpy as np
-from Orange.data import ContinuousVariable, Table, Variable
+import scipy.sparse as sp
+from Orange.data import Table, Variable
 
+from ..core.counting.counts import recount
+from ..core.counting.options import CountingOptions
 from ..core.errors import InputError
-from ..core.matrices import Matrix, Survey, exceeds, survey
-from ..core.phrases import listed
+from ..core.groups.passages import CountedText
+from ..core.matrices import Matrix, Survey, dense, exceeds, row_sums
+from ..core.phrases import counted
 from ..core.progress import Progress, no_progress
 from ..core.scaling.normalization import DIVIDED_BY_NORM, Normalization
-from ..core.scaling.recovery import growth_with_length, recognize, recover_counts
-from . import lengths as length_column
-from .building import free_name, meta_columns, rebuilt, role_of
-from .columns import Covering, counts_other_things, covering_column, split_features
-from .computed import Summing
+from ..core.scaling.recovery import recover_counts
+from .building import with_meta
+from .computed import count_behind, counting_behind, feature_name
 from .documents import Names
-from .numbers import is_plain_number, read_numbers
-from .scales import DIVISOR, SCALE, is_word, read_scale
-
-_CHOOSE_LENGTH = "Choose the column that holds the documents' lengths."
-_NO_COUNTS = "The table has no counts. Connect Letter N-gram Counter or Bag of Words."
-_NEGATIVE = "The table has negative values, so these are not counts."
+from .foreign import bags
+from .foreign.answers import UNANSWERED, Answers
+from .model.labels import digest, role_of
+from .model.record import Record, RecordedThreshold, fingerprint, read_record, recording
+from .model.scales import DIVISOR
+from .notes import warn_of
+from .opening import NO_COUNTS, open_table, refuse_missing
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,81 +38,93 @@ class Frequencies:
     table: Table
     variables: list[Variable]
     values: Matrix
-    found: Survey
+    survey: Survey
     length: Variable
     lengths: np.ndarray
+    normalization: Normalization | None  # None: counts, unless there is an `obstacle`
+    obstacle: InputError | None  # why the values do not lead to counts
     notes: list[str]
+
+    @cached_property
+    def record(self) -> Record:
+        return read_record(self.length)
 
     @property
     def unit(self) -> str:
-        return length_column.unit_of(self.length)
+        return self.record.unit
 
     @cached_property
     def names(self) -> Names:
         return Names(self.table)
 
-    @property
-    def normalization(self) -> Normalization | None:
-        return self._scale[0]
+    @cached_property
+    def feature_names(self) -> list[str]:
+        """The n-gram or word that each column counts."""
+        return list(map(feature_name, self.variables))
 
     @property
-    def is_normalized(self) -> bool:
-        if self.normalization is not None:
-            return True
-        # Rounded rates cannot be worked back, but unlike counts they ignore length.
-        is_fractional = not self.found.whole and not self.found.negative
-        return is_fractional and growth_with_length(self.found.row_sums, self.lengths) < 0.5
+    def threshold(self) -> RecordedThreshold | None:
+        """The threshold from upstream, unless it was found for other documents."""
+        recorded = self.record.threshold
+        return recorded if recorded and recorded.holds_for(self.lengths) else None
+
+    @property
+    def cut(self) -> float | None:
+        """The length at which these documents were filtered, if they were."""
+        cut = self.record.cut
+        return cut if cut and (self.lengths >= cut).all() else None
 
     @cached_property
-    def _scale(self) -> tuple[Normalization | None, np.ndarray | None]:
-        metas = meta_columns(self.table)
-        named = [c for v, c in metas if role_of(v) == "divisor" or v.name == DIVISOR]
-        divisors = named[-1].astype(float) if named else None
-        labelled = read_scale(self.variables)
-        if labelled or self.found.whole or self.found.missing or self.found.negative:
-            return labelled, divisors
-        return recognize(self.values, self.lengths, divisors) or (None, None)
+    def signature(self) -> str:
+        """Tells these documents, in this order, from any others, also in a later run."""
+        ends = [self.names[row] for row in {0, len(self.lengths) - 1} if len(self.lengths)]
+        return digest(self.lengths.astype("<f8").tobytes() + repr(ends).encode())
 
     def describe(self, row: int) -> str:
         return f"{self.names[row]}: {self.lengths[row]:,.0f} {self.unit}"
+
+    def recording(self, table: Table, **changes: Any) -> Table:
+        """`table`, made from this one, with those fields of the record changed."""
+        length = table.domain[self.length.name]
+        return with_meta(table, recording(length, replace(self.record, **changes)))
+
+    def with_threshold(
+        self, table: Table, length: float | None, method: str, **details: Any
+    ) -> Table:
+        """`table`, made from this one, with a threshold that was found on these documents."""
+        threshold = RecordedThreshold(
+            length=length,
+            method=method,
+            documents=len(self.lengths),
+            fingerprint=fingerprint(self.lengths),
+            **{"helps": True} | details,
+        )
+        return self.recording(table, threshold=threshold)
 
     def require_usable(self) -> None:
         if not len(self.table):
             raise InputError("The table has no rows.")
         if not self.variables:
-            raise InputError(_NO_COUNTS)
-        _refuse_missing(self.table, self.found)
-
-    def require_counts_within_lengths(self) -> None:
-        if self.found.negative:
-            raise InputError(_NEGATIVE)
-        too_many = exceeds(self.found.row_sums, self.lengths)
-        if too_many.any():
-            raise InputError(
-                f"The counts add up to more than “{self.length.name}” in "
-                f"{self.names.listed(np.flatnonzero(too_many))}. Choose another length column, "
-                "or move what is not a count (a year) to the metas with Select Columns."
-            )
+            raise InputError(NO_COUNTS)
+        refuse_missing(self.table, self.survey)
 
     def counts(self, progress: Progress = no_progress) -> Matrix:
         """Whole counts, worked back if the table is normalized."""
         self.require_usable()
-        normalization, divisors = self._scale
-        if normalization is None:
-            if not self.found.whole and not self.found.negative:
-                raise InputError(
-                    "The values are weighted or rounded, so the counts behind them are "
-                    "lost. Use plain counts (in Bag of Words: no IDF, no regularization)."
-                )
-            self.require_counts_within_lengths()
+        if self.obstacle:
+            raise self.obstacle
+        if self.normalization is None:
             return self.values
-        if divisors is None and normalization.method in DIVIDED_BY_NORM:
-            raise InputError(
-                f"The “{DIVISOR}” column, which leads back to the counts, is gone. Keep "
-                "it, or put this widget before Length Normalizer."
-            )
-        divisors = self.lengths if divisors is None else divisors
-        counts = recover_counts(self.values, normalization, self.lengths, divisors, progress)
+        divisors = self.lengths
+        if self.normalization.method in DIVIDED_BY_NORM:
+            columns = [v for v in self.table.domain.metas if role_of(v) == "divisor"]
+            if not columns:
+                raise InputError(
+                    f"The “{DIVISOR}” column, which leads back to the counts, is gone. Keep "
+                    "it, or put this widget before Length Normalizer."
+                )
+            divisors = self.table.get_column(columns[-1]).astype(float)
+        counts = recover_counts(self.values, self.normalization, self.lengths, divisors, progress)
         if counts is None:
             raise InputError(
                 "The values or lengths were changed after normalizing, so the counts are "
@@ -114,78 +132,89 @@ class Frequencies:
             )
         return counts
 
+    def sources(self) -> np.ndarray | None:
+        """For excerpts, a code for each row's source text. Other rows get one of their own."""
+        columns = [v for v in self.table.domain.metas if role_of(v) == "source" and v.is_discrete]
+        if not columns:
+            return None
+        codes = self.table.get_column(columns[0]).astype(float)
+        own = len(columns[0].values) + np.arange(len(codes))
+        return np.unique(np.where(np.isnan(codes), own, codes), return_inverse=True)[1]
 
-def read_frequencies(data: Table, length_name: str | None = None) -> Frequencies:
-    length = length_column.find_length(data, length_name)
-    variables, others = split_features(data, length, chosen=bool(length_name))
-    if length is not None and not length_name and counts_other_things(length, variables):
-        length = None
-    values = read_numbers(data, variables)
-    found = survey(values)
-    covering = None
-    if length is None and found.whole:
-        covering = covering_column(variables, values, found.row_sums)
-    if covering is not None and covering.is_total:
-        source = read_frequencies(data, covering.name)
-        source.notes.append(f"“{covering.name}” is taken as the length, and not as a count.")
-        return source
-    metas = meta_columns(data) + [(v, data.get_column(v)) for v in others]
-    notes = []
-    if set_aside := [v.name for v in others if v is not length]:
-        notes.append(f"Not counts, so moved to the metas: {listed(set_aside)}.")
-
-    if length is None:
-        lengths = _sums_as_lengths(data, variables, found)
-        notes += _notes_on_sums(variables, covering)
-        unit = "words" if is_word(variables[0]) else length_column.DEFAULT_UNIT
-        name = free_name(data.domain, length_column.LENGTH)
-        marked = length_column.as_length(ContinuousVariable(name, 0, Summing(variables)), unit)
-        metas = [*((_not_the_length(v), c) for v, c in metas), (marked, lengths)]
-    else:
-        lengths = length_column.read_lengths(data, length)
-        marked = length_column.as_length(length.copy(), length_column.unit_of(length))
-        metas = [(marked if v is length else _not_the_length(v), c) for v, c in metas]
-
-    features = [v if is_plain_number(v) else ContinuousVariable(v.name, 0) for v in variables]
-    table = rebuilt(data, features=(features, values), metas=metas)
-    return Frequencies(table, features, values, found, marked, lengths, notes)
-
-
-def _notes_on_sums(variables: list[Variable], covering: Covering | None) -> list[str]:
-    if SCALE in variables[0].attributes:
-        return ["Length was removed, so each length is the sum of the columns left."]
-    if covering is None:
-        return []
-    return [
-        f"“{covering.name}” outweighs all the other columns. If it is not a count, choose it "
-        "as the length, or move it to the metas with Select Columns."
-    ]
-
-
-def _not_the_length(variable: Variable) -> Variable:
-    if length_column.is_length(variable):
-        return length_column.without_length_labels(variable)
-    return variable
-
-
-def _refuse_missing(data: Table, found: Survey) -> None:
-    if found.missing:
-        names = Names(data).listed(np.flatnonzero(~np.isfinite(found.row_sums)))
-        raise InputError(
-            f"There are missing values in {names}. If they mean “never occurs”, set them to 0 "
-            "with Impute; otherwise remove those rows."
+    def text(self, progress: Progress = no_progress) -> CountedText | None:
+        """The counted texts, if the table holds them and they still give its counts."""
+        try:
+            text = self.text_in(self.table)
+        except InputError:
+            return None
+        if text is None:
+            return None
+        counts, lengths = text.recount(text.texts, progress)
+        is_same = np.array_equal(lengths, self.lengths) and np.array_equal(
+            row_sums(counts), row_sums(self.counts())
         )
+        return text if is_same else None
+
+    def text_in(self, other: Table) -> CountedText | None:
+        """The texts of any table, with the way to count them into this one's columns."""
+        if not self.variables:
+            return None
+        if recipe := counting_behind(self.variables[0]):
+            texts, count = recipe.texts(other), partial(recount, recipe.options, self.feature_names)
+        elif making := bags.making_of(count_behind(self.variables[0])):
+            texts = bags.corpus_texts(other)
+            count = partial(bags.count_tokens, making, self.feature_names)
+        else:
+            return None
+        return None if texts is None else CountedText(texts, count)
+
+    def counts_in(self, other: Table) -> tuple[Matrix, np.ndarray]:
+        """The documents of any table, texts or counts, in this one's columns; and their lengths."""
+        if text := self.text_in(other):
+            return text.recount(text.texts, no_progress)
+        if not other.domain.attributes:
+            raise InputError(
+                "The new documents have no text to count."
+                if self.record.counted
+                else "The known documents do not record how to count a text. Count both alike."
+            )
+        options = self.record.counted[0].options if self.record.counted else None
+        return read_frequencies(other).counts_of(self.feature_names, options)
+
+    def counts_of(
+        self, names: Sequence[str], options: CountingOptions | None
+    ) -> tuple[Matrix, np.ndarray]:
+        """The counts of `names`, which were counted by `options`, and the lengths."""
+        if options and any(how.options != options for how in self.record.counted):
+            raise InputError(
+                "The new documents were counted with other options, and have no text to count."
+            )
+        counts = sp.csr_matrix(self.counts(), dtype=float, copy=True)
+        rows, width = counts.shape
+        is_whole = not exceeds(self.lengths, row_sums(counts)).any()
+        column_of = {name: column for column, name in enumerate(self.feature_names)}
+        columns = np.array([column_of.get(name, width) for name in names])
+        if not is_whole and (lacking := int((columns == width).sum())):
+            warnings.warn(
+                f"The new documents lack {counted(lacking, 'counted column')}, taken as zero.",
+                stacklevel=2,
+            )
+        counts.resize(rows, width + 1)
+        chosen = counts[:, columns]
+        return chosen if sp.issparse(self.values) else dense(chosen), self.lengths
 
 
-def _sums_as_lengths(data: Table, variables: list[Variable], found: Survey) -> np.ndarray:
-    if not variables:
-        raise InputError(_NO_COUNTS)
-    _refuse_missing(data, found)
-    if found.negative:
-        raise InputError(f"{_NEGATIVE} {_CHOOSE_LENGTH}")
-    if read_scale(variables) or not found.whole:
-        raise InputError(
-            "The values are not counts (they are already normalized, or weighted) and "
-            f"there is no Length column. {_CHOOSE_LENGTH}"
-        )
-    return found.row_sums
+def read_frequencies(
+    data: Table, answers: Answers = UNANSWERED, progress: Progress = no_progress
+) -> Frequencies:
+    opened = open_table(data, answers, progress)
+    return Frequencies(
+        variables=list(opened.table.domain.attributes), values=opened.table.X, **opened._asdict()
+    )
+
+
+def script_frequencies(data: Table, length: str | None = None) -> Frequencies:
+    """For public functions: what a widget would note becomes a warning."""
+    source = read_frequencies(data, Answers(length=length))
+    warn_of(source.notes)
+    return source

@@ -15,11 +15,10 @@ from ..core.phrases import counted
 from ..core.progress import Progress
 from ..tables.diagnostics import TableDiagnosis, diagnose_table, selection_tables
 from ..tables.frequencies import Frequencies
-from ..tables.lengths import upstream_threshold
-from .parts.base import Memo, Outcome
 from .parts.form import AUTOMATIC, Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
 from .parts.group_choice import GroupChoice, class_column, cluster_column
+from .parts.outcome import Memo, Outcome
 from .parts.plot import GREY, ORANGE, Plot, faint, thinned
 from .parts.settings import saved
 
@@ -38,7 +37,7 @@ class OWLengthDiagnostics(FrequencyWidget):
     name = "Length Diagnostics"
     description = "See and test whether length is shaping your clusters."
     icon = "icons/diagnostics.svg"
-    priority = 70
+    priority = 90
     keywords = "length diagnostics, length effect, norm, pca, outliers"
     graph_name = "pages.plot"
     idle_text = "Connect a table of counts, raw or normalized."
@@ -75,7 +74,7 @@ class OWLengthDiagnostics(FrequencyWidget):
         self._places: list[tuple[np.ndarray, np.ndarray]] = []
         for index, plot in enumerate(self.plots):
             plot.plotItem.vb.selected.connect(lambda area, i=index: self.select_area(i, area))
-        self.add_length_control()
+        self.finish_controls()
 
     @Inputs.data
     def set_data(self, data: Table | None) -> None:
@@ -183,7 +182,7 @@ def _outcome(
     notes = []
     if len(empty := np.flatnonzero(source.lengths == 0)):
         notes.append(f"Empty, and not tested: {source.names.listed(empty)}.")
-    cut = getattr(upstream_threshold(source.length), "length", None)
+    cut = source.cut
     if verdict.kind == "filter" and cut and source.lengths.min() >= cut:
         notes.append(
             "These documents already pass their threshold. A threshold limits the effect but "
@@ -192,10 +191,10 @@ def _outcome(
     return Outcome(
         verdict.headline,
         verdict.advice,
-        f"We measured the share of the variation between {tested} that goes with their "
+        detail=f"We measured the share of the variation between {tested} that goes with their "
         f"length, on {'the given' if has_distances else 'Euclidean'} distances, and tested "
         f"it against {PERMUTATIONS} permutations of the lengths. {verdict.advice}",
-        {"annotated": annotated} | ({"selected": chosen} if len(chosen) else {}),
+        outputs={"annotated": annotated} | ({"selected": chosen} if len(chosen) else {}),
         notes=notes,
         view=_View(source, result, selected),
     )

@@ -16,13 +16,12 @@ from ..core.phrases import counted
 from ..core.progress import Progress, stage
 from ..core.text.spelling import Spelling
 from ..tables.counting import DEFAULT_TOP, CountedTexts, count_table
-from ..tables.documents import Names, has_tokens
+from ..tables.documents import has_tokens
 from ..tables.preview import preview_line
-from ..tables.scales import is_frequency
 from .parts.banner import plain_label
-from .parts.base import Job, Memo, Outcome
 from .parts.form import Form
 from .parts.listing import Field, Listing
+from .parts.outcome import Job, Memo, Outcome
 from .parts.rule_editor import RuleEditor
 from .parts.settings import saved
 from .parts.text_widget import TextWidget
@@ -34,11 +33,6 @@ _BOUNDARIES = {
     "within": "Stay within words",
     "marked": "Mark word ends with _",
     "across": "Run across words",
-}
-_BOUNDARY_PHRASES = {
-    "within": "within words",
-    "marked": "with a marker at each end of a word",
-    "across": "across word boundaries",
 }
 _PREVIEWED = 200
 
@@ -52,9 +46,9 @@ class _Top(NamedTuple):
 
 class OWNgramCounter(TextWidget):
     name = "Letter N-gram Counter"
-    description = "Count letter pairs, or longer runs of letters, in each text."
+    description = "Step 2: count letter pairs, longer runs of letters, or words."
     icon = "icons/counter.svg"
-    priority = 30
+    priority = 20
     keywords = "letter n-gram counter, ngram, bigram, pairs, characters, spelling"
 
     class Outputs:
@@ -87,6 +81,7 @@ class OWNgramCounter(TextWidget):
         form.number("Most frequent:", "top", (1, MAX_TABLE_COLUMNS), tip, singleStep=100)
         form.number("Found in at least:", "min_percent", (0, 100), tip, suffix="% of texts")
         gui.rubber(self.controlArea)
+        self.add_texts_option()
 
         preview = Form(self, "Preview")
         self.written, self.as_counted = plain_label(), plain_label()
@@ -161,48 +156,10 @@ def _outcome(texts: CountedTexts, selected: NgramCounts, share: float) -> Outcom
     totals = column_sums(top.matrix)
     return Outcome(
         f"{lengths.sum():,} {unit} in {documents}, from {what}.",
-        f"{columns}. {span}",
-        f"We counted overlapping {unit} in {documents} ({lengths.sum():,} in all), "
-        f"{_settings_phrase(selected.options)}. {columns}. {span}",
-        {"counts": texts.table(selected)},
-        _warnings(texts),
-        _notes(texts),
-        _Top(top.ngrams, totals, totals / lengths.sum(), top.matrix.getnnz(axis=0)),
+        "Next, add Sample-Size Threshold.",
+        detail=f"{columns}. {span}",
+        outputs={"counts": texts.table(selected)},
+        warnings=texts.warnings(),
+        notes=texts.notes(),
+        view=_Top(top.ngrams, totals, totals / lengths.sum(), top.matrix.getnnz(axis=0)),
     )
-
-
-def _settings_phrase(options: CountingOptions) -> str:
-    spelling = options.spelling
-    phrases = [
-        _BOUNDARY_PHRASES[options.boundaries],
-        "ignoring case" if options.ignore_case else "keeping case",
-        "ignoring diacritics" * spelling.ignore_diacritics,
-        "rejoining words hyphenated at line ends" * spelling.join_hyphenated,
-        *(f"counting {a} as {b or 'nothing'}" for a, b in spelling.equivalences),
-    ]
-    return ", ".join(filter(None, phrases))
-
-
-def _warnings(texts: CountedTexts) -> list[str]:
-    names, unit = Names(texts.data), texts.counts.options.unit_name
-    warnings = []
-    if len(empty := np.flatnonzero(texts.counts.lengths == 0)):
-        warnings.append(f"No {unit} in {names.listed(empty)}.")
-    if len(garbled := texts.garbled_rows()):
-        warnings.append(
-            f"Replacement characters (�) in {names.listed(garbled)}: some letters were "
-            "lost. Check the files' encoding."
-        )
-    return warnings
-
-
-def _notes(texts: CountedTexts) -> list[str]:
-    notes = []
-    if has_tokens(texts.data) and not texts.preprocessed:
-        notes.append(
-            "This is the original text. To count what Preprocess Text left, choose "
-            "“Preprocessed tokens” as the text."
-        )
-    if any(map(is_frequency, texts.data.domain.attributes)):
-        notes.append("These counts replace the ones that came with the input.")
-    return notes

@@ -10,13 +10,12 @@ from ..core.phrases import counted, listed
 from ..core.progress import Progress, stage
 from ..core.threshold.rule import Rule, Threshold, is_short
 from ..tables.frequencies import Frequencies
-from ..tables.lengths import UpstreamThreshold, with_threshold
 from ..tables.placement import other_groups, place_table, placement_table
-from .parts.base import Memo, Outcome
 from .parts.form import AUTOMATIC, Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
 from .parts.group_choice import GroupChoice, class_column, cluster_column
 from .parts.listing import Field, Listing
+from .parts.outcome import Memo, Outcome
 from .parts.plot import BLUE, GREY, SERIES, Plot, faint
 from .parts.settings import saved
 from .parts.threshold_plots import Cut, draw_cuts
@@ -37,7 +36,7 @@ class OWPlacementTest(FrequencyWidget):
     name = "Placement Test"
     description = "Test how long a text must be to land in its own group."
     icon = "icons/placement.svg"
-    priority = 80
+    priority = 100
     keywords = "placement test, resampling, sample size, attribution, stability"
     graph_name = "pages.plot"
 
@@ -67,7 +66,7 @@ class OWPlacementTest(FrequencyWidget):
         self.overall = self.pages.add("Overall", Plot())
         self.by_group = self.pages.add("By group", Plot())
         self.listing = self.pages.add("Documents", Listing(stretch_last=True))
-        self.add_length_control()
+        self.finish_controls()
 
     def use_table(self, data: Table | None) -> None:
         super().use_table(data)
@@ -181,12 +180,12 @@ def _outcome(
     return Outcome(
         headline,
         detail,
-        f"We drew samples of {curve.sizes[0]:,} to {curve.sizes[-1]:,} {unit} (seed {seed}) "
+        detail=f"We drew samples of {curve.sizes[0]:,} to {curve.sizes[-1]:,} {unit} (seed {seed}) "
         "and assigned each to the group with the nearest pooled proportions, by Euclidean "
         f"distance, never comparing a sample with counts that contain it. {headline} {detail} "
         f"Each document was also resampled {RESAMPLES} times.",
-        {"data": with_threshold(table, UpstreamThreshold(length, "the placement test"))},
-        [headline] if length is None else [],
-        notes,
-        _View(source, placement, groups is not None, target, cuts, documents),
+        outputs={"data": source.with_threshold(table, length, "the placement test")},
+        warnings=[headline] if length is None else [],
+        notes=notes,
+        view=_View(source, placement, groups is not None, target, cuts, documents),
     )

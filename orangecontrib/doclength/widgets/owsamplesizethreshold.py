@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
 from AnyQt.QtWidgets import QDoubleSpinBox, QLabel
 from Orange.data import Table
 from Orange.widgets.widget import Output
@@ -13,33 +14,56 @@ from ..core.scaling.spread import SPREADS
 from ..core.threshold.noise import Noise, TradeOff
 from ..core.threshold.rule import DEFAULT_VARIABLES, Interval, Rule, Threshold
 from ..core.threshold.verdict import judge
-from ..tables.filtering import bias_warning
+from ..tables.building import take_rows
 from ..tables.frequencies import Frequencies
-from ..tables.thresholds import estimable_table, threshold_table, variables_table
-from .parts.base import Outcome
+from ..tables.thresholds import (
+    KEEP_SHORT_ONES,
+    estimable_table,
+    interval_phrase,
+    threshold_table,
+    threshold_warnings,
+    variables_table,
+)
 from .parts.form import Form
-from .parts.frequency_widget import Analysis, FrequencyWidget
+from .parts.frequency_widget import Analysis
 from .parts.listing import Field, Listing
+from .parts.outcome import Outcome
 from .parts.plot import SERIES, Plot
+from .parts.selecting import SelectingWidget
 from .parts.settings import saved
 from .parts.threshold_plots import Cut, draw_distribution, draw_settling, draw_trade_off
 from .parts.variable_picker import VariablePicker
 
 _SPREADS = {
     "observed": (
-        "The paper's rule",
-        "n = t² p (1 − p) / e², where p is a variable's mean share and e its standard "
-        "deviation between the documents.",
+        "Moisl's rule",
+        "The published rule (Moisl 2008): n = t² p (1 − p) / e², where p is a column's mean "
+        "share and e its standard deviation between the documents.",
     ),
     "corrected": (
-        "Corrected (ours)",
+        "Noise-corrected",
         "The same formula, with the documents' own sampling noise taken out of e. It "
         "holds still when fragments are added.",
     ),
 }
-_TOLERANCE_UNITS = {"sd": "Standard deviations", "relative": "Share of p", "absolute": "Absolute"}
-_CONSENSUS = {"median": "Median", "quantile": "Quantile", "max": "Maximum"}
-_AXES = {"rank": "By rank", "length": "By length (log)"}
+_TOLERANCE_UNITS = {
+    "sd": "Standard deviations",
+    "relative": "Percent of the share",
+    "absolute": "The share itself",
+}
+_CONSENSUS = {"median": "The middle one", "quantile": "A percentile", "max": "The longest"}
+_AXES = {"length": "By length", "rank": "Evenly spaced"}
+_NEXT_STEPS = {
+    "none": "Go on to Length Normalizer.",
+    "minority": "Next, add Short Document Filter.",
+    "most": "To keep more, use Join Documents first.",
+    "futile": "Join Documents can make longer ones.",
+}
+_WHICH_TO_REPORT = (
+    "Both say how long a document must be for its shares to be trusted. Report the one that "
+    "you filter by. Moisl's rule is the published one; prefer the noise-corrected one when many "
+    "documents are fragments, whose noise pulls Moisl's down."
+)
 _MOST_VARIABLES = 1000
 
 
@@ -59,18 +83,19 @@ class _View(NamedTuple):
     trade_off: TradeOff
 
 
-class OWSampleSizeThreshold(FrequencyWidget):
+class OWSampleSizeThreshold(SelectingWidget):
     name = "Sample-Size Threshold"
-    description = "Find how long a document must be for its frequencies to be trusted."
+    description = "Step 3: find how long a document must be for its frequencies to be trusted."
     icon = "icons/threshold.svg"
-    priority = 40
+    priority = 30
     keywords = "sample-size threshold, moisl, too short, minimum length, reliability"
     graph_name = "pages.plot"
 
     class Outputs:
         data = Output("Data", Table, default=True)
         variables = Output("Sample Sizes", Table, dynamic=False)
-        estimable = Output("Estimable Variables", Table)
+        estimable = Output("Columns Fit for All", Table, replaces=["Estimable Variables"])
+        selected = Output("Selected Data", Table)
 
     spread = saved("observed")
     confidence = saved(95.0)
@@ -81,44 +106,47 @@ class OWSampleSizeThreshold(FrequencyWidget):
     variables = saved(DEFAULT_VARIABLES)
     consensus = saved("median")
     quantile_percent = saved(75)
-    axis = saved("rank")
+    axis = saved("length")
     plotted = saved([])
 
     def __init__(self) -> None:
         super().__init__()
-        self._radios = Form(self, "Threshold to use").radios("spread", _SPREADS)
-        self._form = form = Form(self, "Rule")
-        tip = "How sure to be that a document's share is within the tolerance. It sets t."
+        form = Form(self, "Threshold to use")
+        self._radios = form.radios("spread", _SPREADS)
+        tip = "The surer you want to be of each share, the longer a document must be."
         spin = _ConfidenceSpin()
         form.number("Confidence:", "confidence", (1, 99.99), tip, spin, decimals=2, suffix="%")
-        tip = "The error e that you accept in a share p. Halving it makes n four times as long."
-        form.choice("Tolerance in:", "tolerance_unit", _TOLERANCE_UNITS, tip)
+        self._add_plot_controls()
+        self._form = form = Form(self, "Expert settings", folded=True)
+        tip = "The error e that you accept in a share. Half the error needs four times the length."
+        form.choice("Error in:", "tolerance_unit", _TOLERANCE_UNITS, tip)
         self._tolerances = {
-            unit: form.number("Tolerance:", setting, bounds, tip, **properties)
+            unit: form.number("Error allowed:", setting, bounds, tip, **properties)
             for unit, setting, bounds, properties in (
                 ("sd", "tolerance_sd", (0.01, 10), {"decimals": 2, "singleStep": 0.1}),
                 ("relative", "tolerance_percent", (0.1, 1000), {"decimals": 1, "suffix": "%"}),
                 ("absolute", "tolerance_absolute", (1e-7, 1), {"decimals": 7, "singleStep": 1e-3}),
             )
         }
-        tip = "How many of the most frequent variables have a say."
-        form.number("Variables:", "variables", (1, _MOST_VARIABLES), tip)
-        tip = "Each variable asks for its own length. This makes one length of them."
-        form.choice("Consensus:", "consensus", _CONSENSUS, tip)
-        form.number("Quantile:", "quantile_percent", (0, 100), suffix="%", singleStep=5)
+        tip = "How many of the most frequent columns have a say."
+        form.number("Top columns:", "variables", (1, _MOST_VARIABLES), tip)
+        tip = "Each of those columns asks for its own length. One is the threshold."
+        form.choice("Length to take:", "consensus", _CONSENSUS, tip)
+        form.number("Percentile:", "quantile_percent", (0, 100), suffix="%", singleStep=5)
 
+        self.settling = self.selectable_plot("Shares")
+        self.distribution = self.pages.add("Distribution", Plot())
+        self.trade_off = self.pages.add("Cost of a cut", Plot())
+        self.listing = self.pages.add("Columns", Listing())
+        self.finish_controls()
+
+    def _add_plot_controls(self) -> None:
         form = Form(self, "Plot", self.redraw)
         form.choice("Documents:", "axis", _AXES)
         self.picker = VariablePicker()
-        form.add("", QLabel(f"Variables (Ctrl-click for up to {len(SERIES)}):"))
+        form.add("", QLabel(f"Columns (Ctrl-click for up to {len(SERIES)}):"))
         form.add("", self.picker)
         self.picker.picked.connect(self._set_plotted)
-
-        self.settling = self.pages.add("Shares", Plot())
-        self.distribution = self.pages.add("Distribution", Plot())
-        self.trade_off = self.pages.add("Trade-off (ours)", Plot())
-        self.listing = self.pages.add("Variables", Listing())
-        self.add_length_control(fill=False)
 
     def show_settings(self) -> None:
         for unit, control in self._tolerances.items():
@@ -144,7 +172,7 @@ class OWSampleSizeThreshold(FrequencyWidget):
             consensus=self.quantile_percent / 100 if is_quantile else self.consensus,
             spread=self.spread,
         )
-        read_corpus = self.corpus_reader()
+        read_corpus, selected = self.corpus_reader(), self.selection_reader()
 
         def run(source: Frequencies, progress: Progress) -> Outcome:
             corpus = read_corpus(source, stage(progress, 0, 0.4))
@@ -153,7 +181,7 @@ class OWSampleSizeThreshold(FrequencyWidget):
                 name: threshold.interval(progress=stage(progress, 0.4, 0.9))
                 for name, threshold in both.items()
             }
-            return _outcome(source, both, intervals, rule.spread)
+            return _outcome(source, both, intervals, rule.spread, selected(source))
 
         return run
 
@@ -171,84 +199,61 @@ class OWSampleSizeThreshold(FrequencyWidget):
         variables, by_frequency = source.variables, threshold.corpus.by_frequency
         self.picker.offer(source, (variables[column].name for column in by_frequency))
         columns = by_frequency[self.picker.pick(self.plotted[: len(SERIES)])].tolist()
-        draw_settling(self.settling, source, threshold, columns, cuts, self.axis == "rank")
+        by_rank = self.axis == "rank"
+        points = draw_settling(self.settling, source, threshold, columns, cuts, by_rank)
+        self.offer_points(self.settling, source, *points)
         _, proportions = threshold.corpus.proportions(columns[:1])
         draw_distribution(self.distribution, variables[columns[0]].name, proportions[:, 0])
         draw_trade_off(self.trade_off, trade_off, source.unit, cuts)
         self.listing.show_fields(
-            Field("Variable", [variables[column].name for column in threshold.columns]),
+            Field("Column", [variables[column].name for column in threshold.columns]),
             Field("Mean share (p)", threshold.p, ".6f"),
-            Field("Tolerance (e)", threshold.e, ".6f"),
+            Field("Error allowed (e)", threshold.e, ".6f"),
             Field("Length needed (n)", threshold.n, ",.0f"),
         )
 
 
 def _outcome(
-    source: Frequencies, both: dict[str, Threshold], intervals: dict[str, Interval], chosen: str
+    source: Frequencies,
+    both: dict[str, Threshold],
+    intervals: dict[str, Interval],
+    chosen: str,
+    selected: np.ndarray,
 ) -> Outcome:
     threshold = both[chosen]
     verdict = judge(threshold, source.unit)
-    shown = {
-        name: "none" if t.length is None else shown_threshold(t.length, source.lengths)
+    labels = {
+        name: f"{_SPREADS[name][0]}: "
+        + ("none" if t.length is None else shown_threshold(t.length, source.lengths))
         for name, t in both.items()
     }
-    figures = " ".join(
-        f"{_SPREADS[name][0]}: {shown[name]}{_interval_phrase(both[name], intervals[name])}."
-        for name in SPREADS
-    )
-    result = threshold.reason or (
-        f"It was {shown[chosen]} {source.unit}{_interval_phrase(threshold, intervals[chosen])}, "
-        f"and {threshold.short.sum():,} of the {len(source.lengths):,} documents fell below it."
-    )
+    figures = [f"{labels[name]}{interval_phrase(both[name], intervals[name])}." for name in SPREADS]
+    details = [" ".join([*figures, _WHICH_TO_REPORT])]
     estimable = estimable_table(source, threshold)
-    spared = (
-        "To keep every document instead, the output Estimable Variables has the "
-        f"{counted(len(estimable.domain.attributes), 'variable')} that the shortest can estimate."
-    )
-    worth_saying = verdict.kind != "none" and estimable.domain.attributes
-    cuts = [Cut(t.length, f"{_SPREADS[n][0]}: {shown[n]}", n == chosen) for n, t in both.items()]
-    trade_off = Noise(threshold.corpus, threshold.rule.variables).trade_off()
+    if verdict.kind != "none":
+        details.append(f"{verdict.noise} {KEEP_SHORT_ONES}".strip())
+        if width := len(estimable.domain.attributes):
+            details.append(
+                "Or keep every document and drop columns: the output Columns Fit for All has the "
+                f"{counted(width, 'column')} that even the shortest is long enough for."
+            )
+    table = threshold_table(source, threshold, intervals[chosen])
+    next_step = f"{verdict.advice} {_NEXT_STEPS[verdict.kind]}"
     return Outcome(
         verdict.headline,
-        f"{verdict.advice}{f' {spared}' if worth_saying else ''}\n{figures}",
-        f"{_methods(threshold)} {result}",
-        {
-            "data": threshold_table(source, threshold),
+        "Go on to Length Normalizer." if source.cut else next_step,
+        detail="\n\n".join(details),
+        outputs={
+            "data": table,
             "variables": variables_table(source, threshold),
             "estimable": estimable,
+            "selected": take_rows(table, selected) if selected.any() else None,
         },
-        [
-            verdict.advice if verdict.kind in ("most", "futile") else "",
-            bias_warning(source.table, threshold.short),
-        ],
-        view=_View(source, threshold, cuts, trade_off),
-    )
-
-
-def _interval_phrase(threshold: Threshold, interval: Interval) -> str:
-    if threshold.length is None or interval.low is None:
-        return ""
-    high = "or more" if interval.high is None else f"to {interval.high:,.0f}"
-    return f" (95% interval {interval.low:,.0f} {high})"
-
-
-def _methods(threshold: Threshold) -> str:
-    rule = threshold.rule
-    deviation = "standard deviation of the documents' proportions"
-    if rule.spread == "corrected":
-        deviation += ", with sampling noise removed by restricted maximum likelihood"
-    tolerance = {
-        "sd": f"{rule.tolerance:g} times " * (rule.tolerance != 1) + f"the {deviation}",
-        "relative": f"{rule.tolerance:.1%} of p",
-        "absolute": f"{rule.tolerance:g}",
-    }[rule.tolerance_unit]
-    consensus = {"median": "median", "max": "maximum"}.get(
-        str(rule.consensus), f"{rule.quantile:g} quantile"
-    )
-    return (
-        "Following Moisl, we estimated the length that a document needs as "
-        f"n = t² p (1 − p) / e², with t = {rule.t:.2f} ({100 * rule.confidence:g}% "
-        f"confidence), p a variable's mean proportion, and e set to {tolerance}. The threshold was "
-        f"the {consensus} of n over the {len(threshold.columns):,} most frequent variables, "
-        "with an interval from a bootstrap over the documents."
+        warnings=threshold_warnings(source, threshold, verdict),
+        view=_View(
+            source,
+            threshold,
+            [Cut(t.length, labels[name], name == chosen) for name, t in both.items()],
+            Noise(threshold.corpus, threshold.rule.variables).trade_off(),
+        ),
     )

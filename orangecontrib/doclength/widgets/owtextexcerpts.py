@@ -11,11 +11,12 @@ from ..core.limits import MAX_EXCERPTS
 from ..core.phrases import counted
 from ..core.progress import Progress, stage
 from ..core.text.excerpts import cut_excerpts
-from ..tables.documents import Names, choose_text_column, read_texts
+from ..tables.documents import Names, choose_text_column, read_whole_texts
 from ..tables.excerpts import excerpts_table
-from .parts.base import Job, Outcome
+from ..tables.methods import with_step
 from .parts.form import Form
 from .parts.listing import Field, Listing
+from .parts.outcome import Job, Outcome
 from .parts.settings import saved
 from .parts.text_widget import TextWidget
 
@@ -36,7 +37,7 @@ class OWTextExcerpts(TextWidget):
     name = "Text Excerpts"
     description = "Cut texts into equal pieces, random passages or growing prefixes."
     icon = "icons/excerpts.svg"
-    priority = 20
+    priority = 110
     keywords = "text excerpts, chunk, segment, sample, slice, split"
 
     class Outputs:
@@ -101,7 +102,7 @@ class OWTextExcerpts(TextWidget):
 
 def _outcome(data: Table, column: str, options: dict[str, Any], progress: Progress) -> Outcome:
     text = choose_text_column(data, column)
-    texts = read_texts(data, text)
+    texts = read_whole_texts(data, text)
     excerpts = cut_excerpts(texts, **options, progress=stage(progress, 0, 0.8))
     too_short = excerpts.too_short
     size = f"{options['size']:,} {options['unit']}"
@@ -118,9 +119,8 @@ def _outcome(data: Table, column: str, options: dict[str, Any], progress: Progre
     return Outcome(
         f"{made} from {sources} in “{text.name}”.",
         f"They are {cut}." + f" The first {_SHOWN:,} are listed." * (len(table) > _SHOWN),
-        f"We cut {sources} into {cut}, giving {made}.",
-        {"excerpts": table},
-        [left_out] if too_short else [],
+        outputs={"excerpts": with_step(table, f"We cut {sources} into {cut}.", after=data)},
+        warnings=[left_out] if too_short else [],
         view=[
             Field("Excerpt", [names[row] for row in range(len(shown))]),
             Field("Position", excerpts.positions[:_SHOWN], ","),

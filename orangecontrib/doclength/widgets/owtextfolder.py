@@ -15,10 +15,12 @@ from ..core.phrases import counted, listed
 from ..core.progress import Progress
 from ..core.reading.folder import Folder, load_folder
 from ..tables.folders import folder_columns, folder_table
-from .parts.base import Job, JobWidget, Memo, Outcome
+from ..tables.methods import with_step
+from .parts.base import JobWidget
 from .parts.folder_paths import find_folder, recent_folders, remember_folder, saved_paths
 from .parts.form import AUTOMATIC, Form
 from .parts.listing import Field, Listing
+from .parts.outcome import Job, Memo, Outcome
 from .parts.settings import saved
 
 _ENCODINGS = {
@@ -54,7 +56,7 @@ class _View(NamedTuple):
 
 class OWTextFolder(JobWidget):
     name = "Text Folder"
-    description = "Read a folder of plain text, TEI or HTML files."
+    description = "Step 1: read a folder of texts."
     icon = "icons/folder.svg"
     priority = 10
     keywords = "text folder, import, load, directory, tei, xml, corpus"
@@ -199,9 +201,9 @@ def _outcome(folder: Folder, class_column: str) -> Outcome:
     texts = counted(len(files), "text")
     return Outcome(
         f"{texts} read from “{folder.name}”.",
-        " ".join(details),
-        " ".join([f"We read {texts} from the folder “{folder.name}”.", *details]),
-        {"texts": table},
-        warnings,
+        "Next, add Letter N-gram Counter.",
+        detail=" ".join(details),
+        outputs={"texts": with_step(table, f"We read {texts} from “{folder.name}”.", after=None)},
+        warnings=warnings,
         view=view,
     )

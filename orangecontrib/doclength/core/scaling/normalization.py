@@ -2,7 +2,7 @@
 
 import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
@@ -20,15 +20,8 @@ from ..phrases import counted
 from ..progress import Progress, no_progress
 from .residuals import ResidualModel
 
-METHODS = (
-    "probability",
-    "cosine",
-    "per",
-    "mean_length",
-    "hellinger",
-    "pivoted",
-    "residuals",
-)
+Method = Literal["probability", "cosine", "per", "mean_length", "hellinger", "pivoted", "residuals"]
+METHODS: tuple[Method, ...] = get_args(Method)
 # Their divisor depends on the columns present, so the length cannot stand in for it.
 DIVIDED_BY_NORM = ("cosine", "pivoted", "residuals")
 DEFAULT_BASE = 1000.0
@@ -39,7 +32,7 @@ DEFAULT_SLOPE = 0.75
 class Normalization:
     """A method with the corpus statistics that it needs, frozen for new documents."""
 
-    method: str
+    method: Method
     base: float = 1.0
     slope: float = 1.0
     pivot: float = 0.0
@@ -50,7 +43,7 @@ class Normalization:
         cls,
         counts: Matrix,
         lengths: np.ndarray,
-        method: str,
+        method: Method,
         base: float | None = None,
         slope: float | None = None,
         progress: Progress = no_progress,
@@ -103,7 +96,7 @@ class Normalization:
         return each_row(values, np.multiply, divisors)
 
 
-def check_method(method: str, base: float | None, slope: float | None) -> None:
+def check_method(method: Method, base: float | None, slope: float | None) -> None:
     require_choice("method", method, METHODS)
     if base is not None and not (method == "per" and 0 < base < np.inf):
         raise InputError("base is a number above zero, for the method 'per' only.")
@@ -117,7 +110,7 @@ def _mean_above_zero(values: np.ndarray) -> float:
 
 def normalize(
     matrix: Any,
-    method: str = "probability",
+    method: Method = "probability",
     *,
     lengths: Any = None,
     base: float | None = None,
@@ -125,9 +118,12 @@ def normalize(
 ) -> Matrix:
     """Normalize the rows of a count matrix. Sparse stays sparse, except in residuals.
 
-    `method` is "probability", "cosine", "per" (with `base`, 1,000 by default),
-    "mean_length", "hellinger", "pivoted" (with `slope`) or "residuals". `lengths` are
-    the row sums unless given; give them when columns were dropped.
+    matrix: a row of counts for each document, dense or sparse.
+    method: "probability" divides by the length and "cosine" by the Euclidean norm; the
+        others are in docs/methods/normalizing.md.
+    lengths: the row sums unless given; give them when columns were dropped.
+    base: for "per", what the rates are per; 1,000 by default.
+    slope: for "pivoted", from 0 (no change) to 1 (cosine); 0.75 by default.
     """
     counts = as_matrix(matrix)
     lengths = checked_lengths(counts, lengths, whole=method == "residuals")

@@ -1,16 +1,12 @@
-"""Works counts back from normalized values, and tells how unlabelled ones were made."""
-
-from collections.abc import Iterator
+"""Works counts back from normalized values."""
 
 import numpy as np
 import scipy.sparse as sp
 
-from ..matrices import Matrix, each_row, each_value, exceeds, row_blocks, row_norms, row_sums
+from ..matrices import Matrix, each_value, exceeds, row_blocks, row_sums
 from ..progress import Progress, no_progress
 from .normalization import Normalization
 
-_USUAL_BASES = (1e2, 1e3, 1e4, 1e5, 1e6)
-_ENOUGH_TO_TELL = 20
 _RELATIVE_ERROR = 1e-4
 # Residuals do not keep a zero exact.
 _RESIDUAL_ERROR = 0.05
@@ -35,35 +31,6 @@ def recover_counts(
     return None if exceeds(row_sums(counts), lengths).any() else counts
 
 
-def recognize(
-    values: Matrix, lengths: np.ndarray, divisors: np.ndarray | None
-) -> tuple[Normalization, np.ndarray] | None:
-    """A normalization, with its divisors, under which `values` were whole counts."""
-    for normalization, tried in _candidates(values, lengths, divisors):
-        if recover_counts(values, normalization, lengths, tried) is not None:
-            return normalization, tried
-    return None
-
-
-def _candidates(
-    values: Matrix, lengths: np.ndarray, divisors: np.ndarray | None
-) -> Iterator[tuple[Normalization, np.ndarray]]:
-    if divisors is not None:
-        yield Normalization("cosine" if _all_near(row_norms(values), 1) else "pivoted"), divisors
-    yield Normalization("probability"), lengths
-    yield Normalization("hellinger"), lengths
-    for base in _USUAL_BASES:
-        yield Normalization("per", base=base), lengths
-    # With any other base, the smallest value is a count of one.
-    scaled = each_row(values, np.multiply, lengths)
-    cells = scaled.data if sp.issparse(scaled) else scaled
-    if np.count_nonzero(cells) >= _ENOUGH_TO_TELL:
-        yield Normalization("per", base=float(cells[cells > 0].min())), lengths
-    if _all_near(row_norms(values), 1):
-        sums = row_sums(values)
-        yield Normalization("cosine"), lengths / np.where(sums > 0, sums, 1)
-
-
 def growth_with_length(sizes: np.ndarray, lengths: np.ndarray) -> float:
     """The power of length that `sizes` grow by: 1 for counts, 0 for rates."""
     known = (sizes > 0) & (lengths > 0)
@@ -72,7 +39,3 @@ def growth_with_length(sizes: np.ndarray, lengths: np.ndarray) -> float:
         return 0.0
     x = x - x.mean()
     return float(x @ y / (x @ x))
-
-
-def _all_near(values: np.ndarray, expected: float) -> bool:
-    return bool(np.allclose(values[values != 0], expected, rtol=0.02))

@@ -1,7 +1,7 @@
 """What a cut does to a corpus, and whether it helps, in plain words."""
 
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -15,23 +15,25 @@ _GAIN_FOR_A_MINORITY = 1.5
 _GAIN_FOR_A_MAJORITY = 3.0
 _FEWEST_TO_CLUSTER = 3
 
-_INSTEAD = (
-    "Keep them all. Try joining documents that belong together, or other features "
-    "such as frequent words; with known classes, try a classifier."
-)
-
 
 class Verdict(NamedTuple):
-    kind: str  # "none", "minority", "most" or "futile"
+    """What a cut removes (`headline`) and what to do (`advice`), a sentence each."""
+
+    kind: Literal["none", "minority", "most", "futile"]
     headline: str
     advice: str
+    obstacle: str = ""  # if futile, why
+    noise: str = ""  # what the cut does to sampling noise
 
 
 def judge(threshold: Threshold, unit: str = "counts") -> Verdict:
-    """Whether filtering at a threshold helps."""
+    """Whether filtering helps.
+
+    threshold: the result of `estimate_threshold`.
+    unit: what the lengths are measured in, in the plural, for the wording.
+    """
     if threshold.length is None:
-        advice = f"They are too alike for filtering to help. {_INSTEAD}"
-        return Verdict("futile", threshold.reason, advice)
+        return _futile(threshold.reason, "too alike")
     corpus = threshold.corpus
     return judge_cut(threshold.length, corpus.lengths, unit, corpus, threshold.rule.variables)
 
@@ -57,21 +59,22 @@ def judge_cut(
         obstacle = _obstacle(lengths, cut)
         # A cut typed far too high is no fault of the corpus.
         if obstacle and (not is_most or _resists_filtering(corpus)):
-            advice = f"Filtering will not help: the documents are {obstacle}. {_INSTEAD}"
-            return Verdict("futile", headline, advice)
+            return _futile(headline, obstacle)
     if removed == total:
         return Verdict("most", headline, "Nothing would remain. Lower the threshold.")
 
     kept = counted(total - removed, "document")
-    gain = _noise_sentence(Noise(corpus, variables), cut) if corpus else ""
+    noise = _noise_sentence(Noise(corpus, variables), cut) if corpus else ""
     if not is_most:
-        return Verdict("minority", headline, f"Filtering keeps {kept}.{gain}")
+        return Verdict("minority", headline, f"Filtering keeps {kept}.", noise=noise)
     text_share = lengths[~short].sum() / lengths.sum()
-    advice = (
-        f"That is most of them. What remains is {kept}, with {text_share:.0%} of the "
-        f"text.{gain} To keep more, join short documents that belong together."
-    )
-    return Verdict("most", headline, advice)
+    advice = f"Filtering keeps only {kept}, but they hold {text_share:.0%} of the text."
+    return Verdict("most", headline, advice, noise=noise)
+
+
+def _futile(headline: str, obstacle: str) -> Verdict:
+    advice = f"Filtering will not help: the documents are {obstacle}. Keep them all."
+    return Verdict("futile", headline, advice, obstacle)
 
 
 def _obstacle(lengths: np.ndarray, cut: float) -> str:
@@ -95,8 +98,8 @@ def _resists_filtering(corpus: CountedCorpus) -> bool:
 def _noise_sentence(noise: Noise, cut: float) -> str:
     before, after = f"{noise.share(0):.0%}", f"{noise.share(cut):.0%}"
     if before == after:
-        return f" Sampling noise stays at {after} of the variation."
-    return f" Sampling noise falls from {before} to {after} of the variation."
+        return f"Sampling noise is at least {after} of the variation, with the cut or without."
+    return f"Sampling noise is at least {before} of the variation, and {after} after the cut."
 
 
 def depleted_classes(classes: np.ndarray, names: Sequence[str], short: np.ndarray) -> list[str]:

@@ -2,13 +2,11 @@
 
 import re
 import time
-from collections.abc import Callable
-from dataclasses import dataclass, field
 from html import escape
 from typing import Any
 
 from AnyQt.QtCore import QTimer
-from AnyQt.QtWidgets import QPushButton
+from AnyQt.QtWidgets import QAction, QPushButton
 from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.utils.concurrent import ConcurrentWidgetMixin, TaskState
@@ -16,44 +14,18 @@ from Orange.widgets.widget import Msg, OWWidget
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 
 from ...core.errors import InputError
-from ...core.progress import Progress
+from ...tables.documents import without_texts
 from .banner import Banner
-from .pages import Pages
+from .outcome import Job, Outcome
+from .pages import Pages, on_white
+from .plot import Plot
 from .settings import saved
 
-
-@dataclass
-class Outcome:
-    """All that a job produces. `outputs` go by their names in the Outputs class."""
-
-    headline: str
-    detail: str = ""
-    methods: str = ""
-    outputs: dict[str, Table] = field(default_factory=dict)
-    warnings: list[str] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-    view: Any = None
-    failed: bool = False
-
-
-Job = Callable[[Progress], Outcome]
+_WORKING = "Working…"
 
 
 class _Cancelled(Exception):
     pass
-
-
-class Memo:
-    """The last result of a costly step. A widget's jobs run one at a time."""
-
-    def __init__(self) -> None:
-        self._entry: tuple[object, Any] | None = None
-
-    def get(self, key: object, compute: Callable[[], Any]) -> Any:
-        if self._entry is None or self._entry[0] != key:
-            self._entry = None  # frees the old result first
-            self._entry = key, compute()
-        return self._entry[1]
 
 
 def _run(job: Job, state: TaskState) -> Outcome:
@@ -81,6 +53,7 @@ class JobWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignor
     # Without the Matplotlib formats, which would lose the lines and the legend.
     graph_writers = [PngFormat, SvgFormat, PdfFormat]
     auto_commit = saved(True)
+    send_texts = saved(True)
 
     class Error(OWWidget.Error):
         problem = Msg("{}")
@@ -96,10 +69,11 @@ class JobWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignor
         ConcurrentWidgetMixin.__init__(self)
         self.outcome = Outcome(self.idle_text)
         self._send_when_done = False
+        self.findChild(QAction, "action-copy-to-clipboard").setText("Copy to Clipboard")
         # Fits 1366 x 768. Qt would cut a size hint to two thirds of the screen.
         self.resize(1000, 640)
         self.banner, self.pages = Banner(), Pages()
-        self.banner.show_text(self.idle_text, "", [])
+        self.banner.show_text(self.idle_text, "", [], [])
         self.mainArea.layout().addWidget(self.banner)
         self.mainArea.layout().addWidget(self.pages, 1)
 
@@ -107,9 +81,19 @@ class JobWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignor
         self.stop_button = QPushButton("Cancel", autoDefault=False, enabled=False)
         self.stop_button.clicked.connect(self._stop_or_restart)
         self.buttonsArea.layout().addWidget(self.stop_button)
-        # Quick jobs would only make the button flicker.
+        # Quick jobs would only make the button and the result flicker.
         self._stop_delay = QTimer(self, singleShot=True, interval=150)
-        self._stop_delay.timeout.connect(lambda: self.stop_button.setEnabled(True))
+        self._stop_delay.timeout.connect(self._show_working)
+
+    def add_texts_option(self) -> None:
+        tip = (
+            "Untick this before Save Data, for a small table that fits a spreadsheet. Document "
+            "Tree, Document Placer and Group Markers do better with the texts."
+        )
+        label = "Send the texts along"
+        gui.checkBox(
+            self.controlArea, self, "send_texts", label, tooltip=tip, callback=self.commit.deferred
+        )
 
     def job(self) -> Job | None:
         """What to run for the present input and settings; None without input."""
@@ -124,7 +108,11 @@ class JobWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignor
 
     def handleNewSignals(self) -> None:
         self._send_when_done = True
+        for plot in self.findChildren(Plot):
+            plot.zoom_out()
         self.refresh()
+        if self.task is not None:
+            self._show(Outcome(_WORKING))
 
     def refresh(self) -> None:
         self.show_settings()
@@ -146,6 +134,18 @@ class JobWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignor
         self._stop_delay.stop()
         self.stop_button.setText("Cancel")
         self.stop_button.setEnabled(False)
+        self._show(outcome)
+        if self._send_when_done or not outcome.outputs:
+            self._send_when_done = False
+            self.commit.now()
+        else:
+            self.commit.deferred()
+
+    def _show_working(self) -> None:
+        self.stop_button.setEnabled(True)
+        self._show(Outcome(_WORKING))
+
+    def _show(self, outcome: Outcome) -> None:
         self.outcome = outcome
         warnings = list(filter(None, outcome.warnings))
         self.clear_messages()
@@ -156,14 +156,14 @@ class JobWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignor
         ):
             # With several messages showing, Orange reads the first as HTML.
             message(re.sub(r"<(?=[\w/!])", "＜", text), shown=bool(text))
-        unsaid = [text for text in warnings if text not in outcome.headline + outcome.detail]
-        self.banner.show_text(outcome.headline, outcome.detail, unsaid + outcome.notes)
+        methods = outcome.methods
+        self.banner.show_text(
+            outcome.headline,
+            outcome.next_step,
+            _unsaid(outcome, warnings),
+            [outcome.detail, *outcome.notes, methods and f"For your methods section: {methods}"],
+        )
         self.redraw()
-        if self._send_when_done or not outcome.outputs:
-            self._send_when_done = False
-            self.commit.now()
-        else:
-            self.commit.deferred()
 
     def on_exception(self, error: Exception) -> None:
         message = str(error)
@@ -198,20 +198,35 @@ class JobWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignor
             self._send_when_done = True
             return
         for name, signal in self.Outputs.__dict__.items():
-            signal.send(self.outcome.outputs.get(name))
+            value = self.outcome.outputs.get(name)
+            if isinstance(value, Table) and not self.send_texts:
+                value = without_texts(value)
+            signal.send(value)
 
     def send_report(self) -> None:
         outcome = self.outcome
-        self.report_paragraph(f"<b>{escape(outcome.headline)}</b> {escape(outcome.detail)}")
-        for text in filter(None, outcome.warnings + outcome.notes):
-            if text not in outcome.headline + outcome.detail:
-                self.report_paragraph(escape(text))
-        if outcome.methods:
-            self.report_paragraph("Methods", escape(outcome.methods))
+        self.report_paragraph(f"<b>{escape(outcome.headline)}</b> {escape(outcome.next_step)}")
+        for text in _unsaid(outcome, [*outcome.warnings, outcome.detail, *outcome.notes]):
+            self.report_paragraph(escape(text).replace("\n", "<br>"))
+        if methods := outcome.methods:
+            self.report_paragraph("Methods", escape(methods).replace("\n", "<br>"))
         if outcome.view is not None:
             self.pages.report(self)
+
+    def save_graph(self) -> None:
+        with on_white(self.pages.figure()):
+            super().save_graph()
+
+    def copy_to_clipboard(self) -> None:
+        if not self.pages.copy_listing():
+            with on_white(self.pages.figure()):
+                super().copy_to_clipboard()
 
     def onDeleteWidget(self) -> None:
         self._stop_delay.stop()
         self.shutdown()
         super().onDeleteWidget()
+
+
+def _unsaid(outcome: Outcome, texts: list[str]) -> list[str]:
+    return [text for text in texts if text not in f"{outcome.headline} {outcome.next_step}"]

@@ -4,10 +4,19 @@ from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
 from AnyQt.QtCore import Qt
-from AnyQt.QtWidgets import QComboBox, QDoubleSpinBox, QFormLayout, QRadioButton, QSpinBox, QWidget
+from AnyQt.QtWidgets import (
+    QButtonGroup,
+    QComboBox,
+    QDoubleSpinBox,
+    QFormLayout,
+    QRadioButton,
+    QSpinBox,
+    QWidget,
+)
 from Orange.data import Variable
 from Orange.widgets import gui
 
+from .banner import fold_button
 from .listing import tooltip
 
 AUTOMATIC = ""
@@ -44,10 +53,26 @@ class Choice(QComboBox):
 
 
 class Form:
-    def __init__(self, master: Any, title: str, callback: Callable[[], None] | None = None) -> None:
+    """A box of controls. Those for experts are `folded` away behind their title."""
+
+    def __init__(
+        self,
+        master: Any,
+        title: str,
+        callback: Callable[[], None] | None = None,
+        *,
+        folded: bool = False,
+    ) -> None:
         self._master, self._callback = master, callback or master.refresh
         self.layout = QFormLayout(fieldGrowthPolicy=QFormLayout.AllNonFixedFieldsGrow)
-        self.box = gui.widgetBox(master.controlArea, title, orientation=self.layout)
+        self.box = gui.widgetBox(None, True if folded else title, orientation=self.layout)
+        if folded:
+            self.fold = fold_button(title, self.box)
+            master.controlArea.layout().addWidget(self.fold)
+        master.controlArea.layout().addWidget(self.box)
+
+    def unfold(self) -> None:
+        self.fold.setChecked(True)
 
     def add(self, label: str, control: QWidget, tip: str = "") -> Any:
         if tip:
@@ -71,15 +96,18 @@ class Form:
     def radios(
         self, setting: str, choices: Mapping[str, tuple[str, str]]
     ) -> dict[str, QRadioButton]:
-        """`choices` gives each key's label and tooltip."""
-        buttons = {
-            key: self.add("", QRadioButton(label), tip) for key, (label, tip) in choices.items()
-        }
-        for key, button in buttons.items():
+        """`choices` gives each key's label and tooltip. Several forms can share a setting."""
+        buttons = vars(self._master.controls).setdefault(setting, {})
+        if buttons:
+            group = next(iter(buttons.values())).group()
+        else:
+            group = QButtonGroup(self._master)
+            self._master.connect_control(setting, lambda key: buttons[key].setChecked(True))
+        for key, (label, tip) in choices.items():
+            button = buttons[key] = self.add("", QRadioButton(label), tip)
+            group.addButton(button)
             button.setChecked(key == getattr(self._master, setting))
             button.toggled.connect(lambda on, key=key: self._set(setting, key) if on else None)
-        self._master.connect_control(setting, lambda key: buttons[key].setChecked(True))
-        setattr(self._master.controls, setting, buttons)
         return buttons
 
     def _set(self, setting: str, value: object) -> None:

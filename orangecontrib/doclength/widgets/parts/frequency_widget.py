@@ -1,4 +1,4 @@
-"""A widget whose input is a table of frequencies, with a choice of length column."""
+"""A widget whose input is a table of frequencies."""
 
 from collections.abc import Callable
 
@@ -6,44 +6,45 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.widget import Input
 
-from ...core.progress import Progress
+from ...core.progress import Progress, stage
 from ...core.threshold.rule import CountedCorpus
+from ...tables.foreign.answers import OpenQuestion
 from ...tables.frequencies import Frequencies, read_frequencies
-from ...tables.lengths import length_candidates
 from ...tables.thresholds import counted_corpus
-from .base import Job, JobWidget, Memo, Outcome
-from .form import AUTOMATIC, Form
+from .answer_box import AnswerBox
+from .base import JobWidget
+from .form import AUTOMATIC
+from .outcome import Job, Memo, Outcome
 from .settings import saved
-
-_MOST_OFFERED = 1000
 
 Analysis = Callable[[Frequencies, Progress], Outcome]
 CorpusOf = Callable[[Frequencies, Progress], CountedCorpus]
 
 
 class FrequencyWidget(JobWidget, openclass=True):  # type: ignore[call-arg]
-    """Subclasses give `analysis`, and end their controls with `add_length_control`."""
+    """Subclasses give `analysis`, and end their controls with `finish_controls`."""
 
     idle_text = "Connect a table of counts, such as from Letter N-gram Counter."
 
     class Inputs:
         data = Input("Data", Table, default=True)
 
+    values_are = saved(AUTOMATIC)
+    rates_per = saved(100)
     length_column = saved(AUTOMATIC)
+    documents_in = saved(AUTOMATIC)
+    not_counts = saved([])
+    not_documents = saved([])
 
     def __init__(self) -> None:
         super().__init__()
         self.data: Table | None = None
         self._source, self._corpus = Memo(), Memo()
 
-    def add_length_control(self, fill: bool = True) -> None:
-        if fill:
-            gui.rubber(self.controlArea)
-        self._length_choice = Form(self, "Document lengths").choice(
-            "Column:",
-            "length_column",
-            tip="Automatic takes the Length column, or else adds up each row of counts.",
-        )
+    def finish_controls(self) -> None:
+        self.answer_box = AnswerBox(self)
+        gui.rubber(self.controlArea)
+        self.add_texts_option()
         self.use_table(None)
         self.show_settings()
 
@@ -54,10 +55,7 @@ class FrequencyWidget(JobWidget, openclass=True):  # type: ignore[call-arg]
     def use_table(self, data: Table | None) -> None:
         self.data = data
         self._source, self._corpus = Memo(), Memo()
-        candidates = [] if data is None else length_candidates(data)
-        if len(candidates) > _MOST_OFFERED:
-            del candidates[_MOST_OFFERED - 10 : -10]
-        self._length_choice.offer_columns({AUTOMATIC: "Automatic"}, candidates)
+        self.answer_box.offer(data)
 
     def analysis(self) -> Analysis:
         raise NotImplementedError
@@ -68,16 +66,25 @@ class FrequencyWidget(JobWidget, openclass=True):  # type: ignore[call-arg]
         return lambda source, progress: memo.get(source, lambda: counted_corpus(source, progress))
 
     def job(self) -> Job | None:
-        data, memo, length = self.data, self._source, self._length_choice.currentData()
+        data, memo, answers = self.data, self._source, self.answer_box.answers()
         if data is None:
             return None
         analyse = self.analysis()
 
         def run(progress: Progress) -> Outcome:
-            source = memo.get(length, lambda: read_frequencies(data, length))
+            source = memo.get(
+                answers, lambda: read_frequencies(data, answers, stage(progress, 0, 0))
+            )
             progress(0)
             outcome = analyse(source, progress)
             outcome.notes += source.notes
             return outcome
 
         return run
+
+    def on_exception(self, error: Exception) -> None:
+        if isinstance(error, OpenQuestion):
+            self.answer_box.form.unfold()
+            self.on_done(Outcome(error.question, failed=True))
+        else:
+            super().on_exception(error)

@@ -6,15 +6,23 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from AnyQt.QtCore import QAbstractTableModel, QModelIndex, Qt
-from AnyQt.QtWidgets import QHeaderView, QTableView
+from AnyQt.QtGui import QKeyEvent, QKeySequence
+from AnyQt.QtWidgets import QApplication, QHeaderView, QTableView
 
 _REPORTED_ROWS = 100
 _WIDEST_COLUMN = 240
+_FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def tooltip(text: str) -> str:
     """Qt guesses whether a tooltip is HTML, so make it HTML that shows `text`."""
     return f"<p>{escape(text)}</p>".replace("\n", "<br>")
+
+
+def as_cell(text: str) -> str:
+    """One cell of a spreadsheet, which reads it as text and never as a formula."""
+    text = " ".join(text.split())
+    return f"'{text}" if text.startswith((*_FORMULA_SIGNS, '"')) else text
 
 
 class Field(NamedTuple):
@@ -25,6 +33,11 @@ class Field(NamedTuple):
     def text(self, row: int) -> str:
         value = self.values[row]
         return "–" if self.form and np.isnan(value) else format(value, self.form)
+
+    def cell(self, row: int) -> str:
+        if not self.form:
+            return as_cell(self.text(row))
+        return "" if np.isnan(self.values[row]) else self.text(row).replace(",", "")
 
 
 class _Model(QAbstractTableModel):
@@ -98,7 +111,23 @@ class Listing(QTableView):
             texts = [field.title, *(field.text(row) for row in model.order[:30])]
             width = max(map(metrics.horizontalAdvance, texts)) + 36
             fills_rest = header.stretchLastSection() and column == len(fields) - 1
-            self.setColumnWidth(column, 80 if fills_rest else min(width, _WIDEST_COLUMN))
+            widest = _WIDEST_COLUMN * (2 if len(fields) <= 3 else 1)
+            self.setColumnWidth(column, 80 if fills_rest else min(width, widest))
+
+    def as_cells(self) -> str:
+        """The selected rows, or else all, to paste into a spreadsheet."""
+        fields, order = self.model().fields, self.model().order
+        spans = [range(span.top(), span.bottom() + 1) for span in self.selectionModel().selection()]
+        rows = order[sorted({row for span in spans for row in span})] if spans else order
+        lines = [[as_cell(field.title) for field in fields]]
+        lines += [[field.cell(row) for field in fields] for row in rows]
+        return "\n".join(map("\t".join, lines))
+
+    def keyPressEvent(self, event: QKeyEvent) -> None:
+        if event.matches(QKeySequence.Copy):
+            QApplication.clipboard().setText(self.as_cells())
+        else:
+            super().keyPressEvent(event)
 
     def as_html(self) -> str:
         fields, order = self.model().fields, self.model().order

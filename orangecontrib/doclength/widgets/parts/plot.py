@@ -1,4 +1,7 @@
-"""A plot with plain axes, a legend below, names on hover and rectangle selection."""
+"""A plot with plain axes, a legend below, names on hover, zoom and selection.
+
+The wheel zooms, and a double click zooms out.
+"""
 
 from collections.abc import Callable
 from html import escape
@@ -40,21 +43,38 @@ class _View(pg.ViewBox):
     selected = pyqtSignal(QRectF)
 
     def __init__(self, selectable: bool) -> None:
-        super().__init__(enableMenu=False, enableMouse=False)
+        super().__init__(enableMenu=False)
         self._selectable = selectable
+        self.zoom: list[list[float]] | None = None
+        self.home: list[list[float]] | None = None
+
+    def wheelEvent(self, event: Any, axis: int | None = None) -> None:
+        self._remembering(lambda: super(_View, self).wheelEvent(event, axis))
+
+    def _remembering(self, move: Callable[[], None]) -> None:
+        self.home = self.home or self.viewRange()
+        move()
+        self.zoom = self.viewRange()
+
+    def zoom_out(self) -> None:
+        if self.home:
+            self.setRange(xRange=self.home[0], yRange=self.home[1], padding=0)
+        self.zoom = self.home = None
 
     def mouseDragEvent(self, event: Any, axis: int | None = None) -> None:
-        if not self._selectable or axis is not None:
-            event.ignore()
-            return
-        event.accept()
-        self.updateScaleBox(event.buttonDownPos(), event.pos())
-        if event.isFinish():
-            self.rbScaleBox.hide()
-            self._select(QRectF(event.buttonDownPos(), event.pos()))
+        if self._selectable and axis is None and event.button() == Qt.LeftButton:
+            event.accept()
+            self.updateScaleBox(event.buttonDownPos(), event.pos())
+            if event.isFinish():
+                self.rbScaleBox.hide()
+                self._select(QRectF(event.buttonDownPos(), event.pos()))
+        else:
+            self._remembering(lambda: super(_View, self).mouseDragEvent(event, axis))
 
     def mouseClickEvent(self, event: Any) -> None:
-        if self._selectable:
+        if event.double():
+            self.zoom_out()
+        elif self._selectable:
             self._select(QRectF(event.pos(), event.pos()).adjusted(-5, -5, 5, 5))
 
     def _select(self, pixels: QRectF) -> None:
@@ -79,8 +99,15 @@ class _Legend(pg.GraphicsWidget):
     def resizeEvent(self, _event: Any) -> None:
         self.fit()
 
+    def changeEvent(self, event: QEvent) -> None:
+        if event.type() == QEvent.PaletteChange:
+            self.fit()
+        super().changeEvent(event)
+
 
 class Plot(PlotWidget):
+    selected = pyqtSignal(QRectF)
+
     def __init__(self, selectable: bool = False) -> None:
         axes = {side: PlainAxis(side) for side in ("left", "bottom")}
         super().__init__(viewBox=_View(selectable), axisItems=axes, enableMenu=False)
@@ -92,6 +119,22 @@ class Plot(PlotWidget):
         self._entries: list[str] = []
         self._hoverable: list[tuple[np.ndarray, np.ndarray, Callable[[int], str]]] = []
         self._log_x = False
+        self.plotItem.vb.selected.connect(self.selected)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.PaletteChange and self.scene():
+            for item in self.scene().items():
+                if isinstance(item, pg.TextItem):
+                    item.setColor(self.palette().color(QPalette.Text))
+
+    def zoom_out(self) -> None:
+        self.plotItem.vb.zoom_out()
+
+    def restore_zoom(self) -> None:
+        """Selecting draws the plot anew, and must not move it."""
+        if zoom := self.plotItem.vb.zoom:
+            self.plotItem.vb.setRange(xRange=zoom[0], yRange=zoom[1], padding=0)
 
     def reset_page(self) -> None:
         self.plotItem.clear()
@@ -141,6 +184,16 @@ class Plot(PlotWidget):
                 self.addItem(pg.ScatterPlotItem(x[rows], y[rows], useCache=cached, **style))
         if describe:
             self._hoverable.append((x[shown], y[shown], lambda i: describe(shown[i])))
+
+    def rings(self, x: np.ndarray, y: np.ndarray) -> None:
+        """Marks the selected points."""
+        if len(x):
+            shown, pen = thinned(len(x)), pg.mkPen(ORANGE, width=2)
+            self.addItem(
+                pg.ScatterPlotItem(self.position(x)[shown], y[shown], size=14, pen=pen, brush=None)
+            )
+            self.note(f"{len(x):,} selected", ORANGE, "○")
+        self.restore_zoom()
 
     def line(
         self, x: Any, y: Any, colour: Any, label: str = "", *, width: float = 2, **options: Any

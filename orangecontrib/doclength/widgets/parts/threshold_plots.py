@@ -25,7 +25,10 @@ def draw_cuts(plot: Plot, cuts: Sequence[Cut], ranked: np.ndarray | None = None)
     """With `ranked` lengths, the axis is their rank."""
     for length, label, chosen in cuts:
         if length is not None:
-            x = length if ranked is None else np.searchsorted(ranked, length) + 0.5
+            x = length
+            if ranked is not None:
+                shorter = int(np.searchsorted(ranked, length))
+                x, label = shorter + 0.5, f"{label} ({shorter:,} are shorter)"
             plot.rule(x, ORANGE if chosen else GREY, label, dashed=not chosen)
 
 
@@ -36,7 +39,8 @@ def draw_settling(
     columns: list[int],
     cuts: Sequence[Cut],
     by_rank: bool,
-) -> None:
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Gives the row and the place of each point."""
     rows, proportions = threshold.corpus.proportions(columns)
     lengths = source.lengths[rows]
     x = np.arange(1.0, len(rows) + 1) if by_rank else lengths
@@ -51,16 +55,17 @@ def draw_settling(
         def describe(i: int, name: str = name, y: np.ndarray = y) -> str:
             return f"{source.describe(rows[i])}, {name} {y[i]:.2%}"
 
-        plot.note(name, colour)
+        plot.note(f"“{name}” in each document", colour)
         if len(rows) <= _MOST_JOINED and len(columns) > 1:
             plot.line(x, y, faint(colour, 130), width=1)
         if len(columns) == 1:
             plot.line(ends, [p, p], colour, f"mean, {p:.2%}", width=1)
-            plot.band(ends, [p - e] * 2, [p + e] * 2, colour, f"tolerance, ±{e:.2%}")
+            plot.band(ends, [p - e] * 2, [p + e] * 2, colour, f"error allowed, ±{e:.2%}")
         else:
             plot.line(ends, [p, p], colour, width=1)
         plot.points(x, y, colour, describe)
     draw_cuts(plot, cuts, lengths if by_rank else None)
+    return np.tile(rows, len(columns)), np.tile(x, len(columns)), proportions.T.ravel()
 
 
 def draw_distribution(plot: Plot, name: str, proportions: np.ndarray) -> None:
@@ -77,7 +82,7 @@ def draw_distribution(plot: Plot, name: str, proportions: np.ndarray) -> None:
     plot.line(100 * shape.normal_x, shape.normal_y, ORANGE, "normal curve")
     reading = "roughly symmetric, as the formula assumes"
     if abs(shape.skewness) > 0.5:
-        reading = "lopsided, so this variable's n is only a rough guide"
+        reading = "lopsided, so the length for this column is only a rough guide"
     plot.note(f"Skewness {shape.skewness:.2f}: {reading}.")
 
 
@@ -87,11 +92,11 @@ def draw_trade_off(plot: Plot, trade_off: TradeOff, unit: str, cuts: Sequence[Cu
     plot.set_axes(f"Shortest length kept, in {unit}", "Share", log_x=True, percent_y=True)
 
     def describe(i: int) -> str:
-        return f"From {lengths[i]:,.0f} {unit}: {kept[i]:,} kept, {noise[i]:.0%} noise"
+        return f"From {lengths[i]:,.0f} {unit}: {kept[i]:,} kept, at least {noise[i]:.0%} noise"
 
     for y, colour, label in (
         (kept / kept[0], BLUE, "documents kept"),
-        (noise, GREEN, "sampling noise in their variation"),
+        (noise, GREEN, "sampling noise in their variation, at least"),
     ):
         plot.line(lengths, y, colour, label, width=1)
         plot.points(lengths, y, colour, describe, size=4)

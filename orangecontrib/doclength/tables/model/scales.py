@@ -1,20 +1,18 @@
-"""How a feature says what it holds: a count, or a value normalized in a known way.
-
-The label is in the variable's attributes, which Orange saves with the table.
-"""
+"""How a feature says what it holds: a count, or a value normalized in a known way."""
 
 from collections.abc import Sequence
 
 import numpy as np
 from Orange.data import Variable
 
-from ..core.errors import InputError
-from ..core.scaling.normalization import METHODS, Normalization
-from ..core.scaling.residuals import ResidualModel
+from ...core.errors import InputError
+from ...core.scaling.normalization import METHODS, Normalization
+from ...core.scaling.residuals import ResidualModel
 
-SCALE = "frequency"
-COUNT = "count"
 DIVISOR = "Divisor"
+
+_SCALE = "frequency"
+_COUNT = "count"
 
 
 def is_word(variable: Variable) -> bool:
@@ -24,11 +22,24 @@ def is_word(variable: Variable) -> bool:
 
 def is_frequency(variable: Variable) -> bool:
     """Whether our widgets or Bag of Words made the column."""
-    return SCALE in variable.attributes or is_word(variable)
+    return is_recorded(variable) or is_word(variable)
 
 
-def scale_labels(normalization: Normalization, column: int) -> dict[str, object]:
-    labels: dict[str, object] = {SCALE: normalization.method}
+def is_recorded(variable: Variable) -> bool:
+    """Whether one of our steps has vouched for what the column holds."""
+    return _SCALE in variable.attributes
+
+
+def on_scale(variable: Variable, normalization: Normalization | None, column: int) -> Variable:
+    """Labels the variable in place; as a count if there is no normalization."""
+    variable.attributes |= _scale_labels(normalization, column)
+    return variable
+
+
+def _scale_labels(normalization: Normalization | None, column: int) -> dict[str, object]:
+    if normalization is None:
+        return {_SCALE: _COUNT}
+    labels: dict[str, object] = {_SCALE: normalization.method}
     if normalization.method in ("per", "mean_length"):
         labels["base"] = normalization.base
     elif normalization.method == "pivoted":
@@ -46,12 +57,12 @@ def read_scale(variables: Sequence[Variable]) -> Normalization | None:
             "or keep one kind with Select Columns."
         )
     scales = {
-        (v.attributes.get(SCALE, COUNT), *map(v.attributes.get, ("base", "slope", "pivot")))
+        (v.attributes.get(_SCALE, _COUNT), *map(v.attributes.get, ("base", "slope", "pivot")))
         for v in variables
     }
     if len(scales) > 1:
         raise InputError("The columns are on different scales. Keep one kind with Select Columns.")
-    method, base, slope, pivot = scales.pop() if scales else (COUNT, 1, 1, 0)
+    method, base, slope, pivot = scales.pop() if scales else (_COUNT, 1, 1, 0)
     if method not in METHODS:
         return None
     residuals = None

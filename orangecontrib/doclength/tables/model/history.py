@@ -1,0 +1,36 @@
+"""The steps that made a table, each as a sentence for a methods paragraph."""
+
+from typing import NamedTuple
+
+from Orange.data import Table, Variable
+
+from .labels import packed, packed_keys, unlabelled, unpacked
+
+_STEP = "step"
+
+
+class Step(NamedTuple):
+    order: int  # shared by the steps of branches that were concatenated
+    sentence: str
+    cites: list[str]
+    rows_in: int | None  # None for the step that read the texts
+    rows_out: int
+
+
+def read_history(data: Table) -> list[Step]:
+    steps = [Step(*saved) for v in data.domain.metas for saved in unpacked(_STEP, v)]
+    return sorted({(step.order, step.sentence): step for step in steps}.values(), key=_place)
+
+
+def _place(step: Step) -> tuple[int, str]:
+    return step.order, step.sentence
+
+
+def with_history(variable: Variable, steps: list[Step]) -> Variable:
+    """A copy that holds just these steps; the variable itself if it has and gets none."""
+    earlier = packed_keys(_STEP, variable)
+    if not earlier and not steps:
+        return variable
+    copy = unlabelled(variable, *earlier)
+    copy.attributes |= packed(_STEP, steps)
+    return copy
