@@ -146,7 +146,9 @@ def test_hovering_names_the_document(flow):
     APP.processEvents()
     row, plot = LENGTHS.argmax(), widget.settling
     plot.grab()
-    scene_point = plot.plotItem.vb.mapViewToScene(QPointF(np.log10(LENGTHS[row]), COUNTS.X[row, 0] / LENGTHS[row]))
+    scene_point = plot.plotItem.vb.mapViewToScene(
+        QPointF(np.log10(LENGTHS[row]), COUNTS.X[row, 0] / LENGTHS[row])
+    )
     assert plot.text_at(plot.mapFromScene(scene_point)).startswith(f"d{row}: ")
 
 

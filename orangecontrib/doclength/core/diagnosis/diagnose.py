@@ -201,4 +201,4 @@ def _verdict(kind: str, effect: Effect, clusters: Effect | None, size: int) -> V
             f" in length ({clusters.score:.0%} of its variance, p = {clusters.p_value:.3f})."
         )
     kind = "none" if kind == "even" else kind
-    return Verdict(kind, headline, " ".join(filter(None, sentences)))
+    return Verdict(kind, headline, " ".join(filter(None, sentences)))  # type: ignore[arg-type]
