@@ -8,11 +8,10 @@ import sys
 
 import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
-from scipy.spatial.distance import cdist
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.timing import heading, row
-from orangecontrib.doclength import count_ngrams, estimate_threshold, normalize, placement_test
+from orangecontrib.doclength import count_ngrams, normalize, placement_test
 from orangecontrib.doclength.core.reading.folder import load_folder
 from tests.support.corpora import load
 
@@ -34,33 +33,6 @@ class Passages:
             start = random.integers(len(sequence) - size + 1)
             rows.append(np.bincount(sequence[start : start + size], minlength=self.width))
         return np.array(rows)
-
-
-def stability(novels):
-    heading(
-        "75 novels, then with 75 fragments",
-        "Threshold",
-        "Novels",
-        "With fragments",
-        "Mean change",
-        "Largest change",
-    )
-    whole = novels.counts.matrix.toarray()
-    mixed = [
-        np.vstack([whole, novels.draw(100, 2000, np.random.default_rng(s))]) for s in range(DRAWS)
-    ]
-    for spread in ("observed", "corrected"):
-        before = estimate_threshold(whole, spread=spread).length
-        after = np.array([estimate_threshold(m, spread=spread).length for m in mixed])
-        change = after / before - 1
-        largest = change[abs(change).argmax()]
-        row(
-            spread,
-            f"{before:,.0f}",
-            f"{after.mean():,.0f}",
-            f"{change.mean():+.1%}",
-            f"{largest:+.1%}",
-        )
 
 
 def cosine_delta(counts, columns):
@@ -116,41 +88,6 @@ def labelled(name, key):
     return [t for t, r in zip(texts, real, strict=True) if r], np.array(labels)[real]
 
 
-def misplaced(counts, labels):
-    """Whether each document is nearer to another group than to the rest of its own."""
-    wrong = []
-    for index, shares in enumerate(normalize(counts)):
-        others = np.arange(len(labels)) != index
-        groups = np.unique(labels[others])
-        pooled = normalize([counts[others & (labels == group)].sum(0) for group in groups])
-        wrong.append(groups[cdist([shares], pooled).argmin()] != labels[index])
-    return np.array(wrong)
-
-
-def misplacement(novels):
-    heading("Misplaced documents", "Corpus and label", "Threshold", "Under it", "Above it")
-    cases = {}
-    for name, key in (
-        ("historical-english", "period"),
-        ("middle-english", "source"),
-        ("old-english-poems", "collection"),
-        ("federalist", "author"),
-    ):
-        texts, labels = labelled(name, key)
-        cases[f"{name}, {key}"] = count_ngrams(texts).matrix.toarray(), labels
-    excerpts = novels.draw(1000, 100_000, np.random.default_rng(0))
-    cases["novel excerpts, author"] = excerpts, labelled("novels", "author")[1]
-    for title, (counts, labels) in cases.items():
-        wrong = misplaced(counts, labels)
-        for spread in ("observed", "corrected"):
-            threshold = estimate_threshold(counts, spread=spread)
-            parts = wrong[threshold.short], wrong[~threshold.short]
-            shares = [
-                f"{p.sum()} of {len(p)} ({p.mean():.0%})" if len(p) else "none" for p in parts
-            ]
-            row(title, f"{spread}: {threshold.length:,.0f}", *shares)
-
-
 def passages_and_draws():
     heading("middle-english: 500 pairs find their source", "Sources", "Passages", "Random draws")
     texts = load("middle-english")[0]
@@ -165,7 +102,5 @@ def passages_and_draws():
 
 if __name__ == "__main__":
     novel_passages = Passages(load("novels")[0])
-    stability(novel_passages)
     normalizations(novel_passages, sys.argv[1:])
-    misplacement(novel_passages)
     passages_and_draws()

@@ -4,16 +4,16 @@ The observed spread is the paper's: the standard deviation of the proportions. T
 corrected spread is tau in: variance = tau² + p (1 - p) / length.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
-from ..limits import DENSE_OUTPUT_CELLS
 from ..matrices import Matrix, dense, each_value, row_blocks
 from ..progress import Progress, no_progress, stage
 
-SPREADS = ("observed", "corrected")
+SpreadName = Literal["observed", "corrected"]
+SPREADS: tuple[SpreadName, ...] = ("observed", "corrected")
 
 # Documents of nearly one length share a weight, so that the fit runs over a few dozen
 # bands and not over every document. Any weights leave the estimate unbiased.
@@ -21,6 +21,7 @@ _BANDS_PER_DOUBLING = 3
 _MAX_STEPS = 50
 _BLOCK_CELLS = 2_000_000
 _FIT_CELLS = 30_000
+_LEAVE_OUT_COLUMNS = 1000
 # A spread this small beside its mean is rounding, in memory or in a saved file.
 _ROUNDING = 1e-5
 
@@ -43,56 +44,41 @@ def measure_spreads(
     counts: Matrix, lengths: np.ndarray, progress: Progress = no_progress
 ) -> dict[str, Spread]:
     """Both spreads of every column. Empty documents have no say."""
-    times_drawn = np.ones((1, len(lengths)))
-    bands = _sum_bands(counts, lengths, times_drawn, stage(progress, 0, 0.5))
+    one_group = np.zeros(len(lengths), np.intp)
+    bands = _sum_bands(counts, lengths, one_group, stage(progress, 0, 0.5))
     spreads = _fit(bands, 1e-7, stage(progress, 0.5, 1))
     return {name: Spread(s.mean[0], s.deviation[0]) for name, s in spreads.items()}
 
 
-def resample_spreads(
-    counts: Matrix,
-    lengths: np.ndarray,
-    resamples: int,
-    seed: int,
-    progress: Progress = no_progress,
+def leave_out_spreads(
+    counts: Matrix, lengths: np.ndarray, groups: np.ndarray, progress: Progress = no_progress
 ) -> dict[str, Spread]:
-    """Both spreads, with a row for each bootstrap resample of the documents."""
-    counts, lengths = counts[lengths > 0], lengths[lengths > 0]
-    size, width = counts.shape
-    if size * width <= DENSE_OUTPUT_CELLS:
-        counts = dense(counts)
-    random = np.random.default_rng(seed)
-    batch = max(1, _BLOCK_CELLS // max(size, 50 * width))
-    parts = []
-    for done in range(0, resamples, batch):
-        upto = min(resamples, done + batch)
-        report = stage(progress, done / resamples, upto / resamples)
-        draws = random.integers(size, size=(upto - done, size))
-        times_drawn = np.array([np.bincount(draw, minlength=size) for draw in draws])
-        bands = _sum_bands(counts, lengths, times_drawn, stage(report, 0, 0.5))
-        parts.append(_fit(bands, 1e-2, stage(report, 0.5, 1)))
+    """Both spreads, with a row for each group of documents that is left out in turn."""
+    width, parts = counts.shape[1], []
+    for start in range(0, width, _LEAVE_OUT_COLUMNS):
+        end = min(width, start + _LEAVE_OUT_COLUMNS)
+        report = stage(progress, start / width, end / width)
+        bands = _sum_bands(counts[:, start:end], lengths, groups, stage(report, 0, 0.5))
+        others = _Bands(*(sums.sum(1, keepdims=True) - sums for sums in bands))
+        parts.append(_fit(others, 1e-4, stage(report, 0.5, 1)))
     return {
-        name: Spread(*np.concatenate([part[name] for part in parts], axis=1)) for name in SPREADS
+        name: Spread(*np.concatenate([part[name] for part in parts], axis=2)) for name in SPREADS
     }
 
 
 def _sum_bands(
-    counts: Matrix, lengths: np.ndarray, times_drawn: np.ndarray, progress: Progress
+    counts: Matrix, lengths: np.ndarray, groups: np.ndarray, progress: Progress
 ) -> _Bands:
-    """Sums of shape (bands, resamples, columns), given each document's multiplicity."""
+    """Sums of shape (bands, groups, columns)."""
     filled = lengths > 0
     inverse = np.divide(1, lengths, out=np.zeros(len(lengths)), where=filled)
     steps = np.floor(np.log2(np.where(filled, lengths, 1)) * _BANDS_PER_DOUBLING)
     distinct, band = np.unique(steps, return_inverse=True)
-    resamples = len(times_drawn)
-    shape = len(distinct), resamples, -1
+    group_count = groups.max() + 1
+    shape = len(distinct), group_count, -1
     membership = sp.csc_matrix(
-        (
-            (times_drawn * filled).T.ravel().astype(float),
-            (band[:, None] * resamples + np.arange(resamples)).ravel(),
-            np.arange(len(lengths) + 1) * resamples,
-        ),
-        (len(distinct) * resamples, len(lengths)),
+        (filled.astype(float), band * group_count + groups, np.arange(len(lengths) + 1)),
+        (len(distinct) * group_count, len(lengths)),
     )
     sums = np.zeros((2, membership.shape[0], counts.shape[1]))
     for rows in row_blocks(counts, _BLOCK_CELLS):

@@ -12,11 +12,16 @@ class TradeOff(NamedTuple):
 
     cuts: np.ndarray
     kept: np.ndarray
-    noise_share: np.ndarray
+    noise_share: np.ndarray  # at least this
 
 
 class Noise:
-    """Over the frequent variables, a document's variance is signal + noise / length."""
+    """Over the frequent variables, a document's variance is signal + noise / length.
+
+    The noise is that of independent draws. Running text repeats its words and dwells on
+    its topics, which counts alone do not show: so each share of noise is the least that
+    it can be, and each reliability the most.
+    """
 
     def __init__(self, corpus: CountedCorpus, variables: int = DEFAULT_VARIABLES) -> None:
         p, tau = corpus.spread("corrected", corpus.by_frequency[:variables])
@@ -35,7 +40,7 @@ class Noise:
         return TradeOff(cuts, kept, noise / (noise + self._signal))
 
     def share(self, cut: float) -> float | None:
-        """The noise share among the documents that a cut keeps, if it keeps any."""
+        """The least share of noise among the documents that a cut keeps, if it keeps any."""
         cuts, _, shares = self.trade_off()
         index = np.searchsorted(cuts, cut)
         return float(shares[index]) if index < len(cuts) else None
@@ -44,10 +49,24 @@ class Noise:
 def reliability(
     matrix: Any, lengths: Any = None, *, variables: int = DEFAULT_VARIABLES
 ) -> np.ndarray:
-    """For each document, the share of its profile that is signal, from 0 to 1."""
+    """For each document, the most of its profile that can be signal, from 0 to 1.
+
+    This is an upper bound: passages of running text agree less than it says.
+
+    Args:
+        matrix: Whole counts, dense or sparse, with a row for each document.
+        lengths: The row sums unless given; give them when columns were dropped.
+        variables: How many of the most frequent columns are considered.
+    """
     return Noise(CountedCorpus(matrix, lengths), variables).reliability()
 
 
 def trade_off(matrix: Any, lengths: Any = None, *, variables: int = DEFAULT_VARIABLES) -> TradeOff:
-    """For every possible cut, the documents kept and their share of sampling noise."""
+    """For every possible cut, the documents kept and their least share of sampling noise.
+
+    Args:
+        matrix: Whole counts, dense or sparse, with a row for each document.
+        lengths: The row sums unless given; give them when columns were dropped.
+        variables: How many of the most frequent columns are considered.
+    """
     return Noise(CountedCorpus(matrix, lengths), variables).trade_off()

@@ -3,24 +3,42 @@
 from dataclasses import dataclass
 from numbers import Integral, Real
 from statistics import NormalDist
-from typing import Any, NamedTuple
+from typing import Any, Literal, get_args
 
 import numpy as np
 
 from ..errors import InputError, require_choice
 from ..matrices import Matrix, as_matrix, checked_lengths, dense, most_frequent
 from ..progress import Progress, no_progress
-from ..scaling.spread import SPREADS, Spread, measure_spreads, resample_spreads
+from ..scaling.spread import SPREADS, Spread, SpreadName, measure_spreads
+from .interval import (
+    RUNNERS_UP,
+    Interval,
+    Jackknife,
+    Precision,
+    consensus_interval,
+    corrected_precision,
+    jackknife,
+    observed_precision,
+)
 
-TOLERANCE_UNITS = ("sd", "relative", "absolute")
+ToleranceUnit = Literal["sd", "relative", "absolute"]
+Consensus = Literal["median", "max"] | float
+
+TOLERANCE_UNITS: tuple[ToleranceUnit, ...] = get_args(ToleranceUnit)
 DEFAULT_VARIABLES = 30
-BOOTSTRAP_RESAMPLES = 200
 
 _NAMED_QUANTILES = {"median": 0.5, "max": 1.0}
 
 
 def sample_size(p: Any, e: Any, t: Any = 1.96) -> Any:
-    """The sample that estimates a proportion p to within e, at normal quantile t."""
+    """The sample that estimates a proportion p to within e, at normal quantile t.
+
+    Args:
+        p: The proportion, from 0 to 1. Each of the three may be an array.
+        e: The error allowed, as a proportion.
+        t: The normal quantile for the confidence level: 1.96 for 95%.
+    """
     p, e, t = (np.asarray(value, float) for value in (p, e, t))
     if not ((p >= 0) & (p <= 1)).all():
         raise InputError("p is a proportion, from 0 to 1.")
@@ -36,10 +54,10 @@ class Rule:
 
     confidence: float = 0.95
     tolerance: float = 1.0
-    tolerance_unit: str = "sd"
+    tolerance_unit: ToleranceUnit = "sd"
     variables: int = DEFAULT_VARIABLES
-    consensus: str | float = "median"
-    spread: str = "observed"
+    consensus: Consensus = "median"
+    spread: SpreadName = "observed"
 
     def __post_init__(self) -> None:
         require_choice("tolerance_unit", self.tolerance_unit, TOLERANCE_UNITS)
@@ -101,11 +119,6 @@ def _quantile(ordered: np.ndarray, share: float, size: np.ndarray) -> np.ndarray
     return (below + (above - below) * (position % 1))[..., 0]
 
 
-class Interval(NamedTuple):
-    low: float | None
-    high: float | None  # None: in some resamples no length is enough
-
-
 class CountedCorpus:
     """Counts, lengths and their spreads: all that does not depend on the rule."""
 
@@ -120,7 +133,7 @@ class CountedCorpus:
         if not len(self.by_frequency):
             raise InputError("Every count is zero. Keep some columns that occur.")
         self.spreads = measure_spreads(self.counts, self.lengths, progress)
-        self._resampled: tuple[object, dict[str, Spread]] = None, {}
+        self._jackknife: tuple[object, Jackknife] | None = None
 
     def spread(self, name: str, columns: np.ndarray) -> Spread:
         return Spread(*(values[columns] for values in self.spreads[name]))
@@ -130,12 +143,14 @@ class CountedCorpus:
         rows = np.argsort(self.lengths, kind="stable")[np.count_nonzero(self.lengths == 0) :]
         return rows, dense(self.counts[:, columns])[rows] / self.lengths[rows, None]
 
-    def resampled(self, variables: int, seed: int, progress: Progress) -> dict[str, Spread]:
-        if self._resampled[0] != (variables, seed):
-            counts = self.counts[:, self.by_frequency[:variables]]
-            spreads = resample_spreads(counts, self.lengths, BOOTSTRAP_RESAMPLES, seed, progress)
-            self._resampled = (variables, seed), spreads
-        return self._resampled[1]
+    def jackknife(self, variables: int, seed: int, progress: Progress) -> Jackknife:
+        """Over the frequent variables, and those that could take their place."""
+        latest = self._jackknife
+        if latest is None or latest[0] != (variables, seed):
+            columns = self.by_frequency[: variables + RUNNERS_UP]
+            result = jackknife(self.counts[:, columns], self.lengths, seed, progress)
+            latest = self._jackknife = (variables, seed), result
+        return latest[1]
 
 
 class Threshold:
@@ -165,11 +180,29 @@ class Threshold:
         return is_short(self.corpus.lengths, self.length)
 
     def interval(self, seed: int = 0, progress: Progress = no_progress) -> Interval:
-        """A 95% bootstrap interval, from resampling the documents."""
-        spread = self.corpus.resampled(len(self.columns), seed, progress)
-        lengths = np.sort(self.rule.agree(self.rule.sizes(spread[self.rule.spread])))
-        size = np.array([len(lengths)])
-        return Interval(*(_or_none(_quantile(lengths, q, size)) for q in (0.025, 0.975)))
+        """A 95% interval for the threshold of documents like these, by a jackknife.
+
+        Args:
+            seed: Fixes the random draws. Another one moves the ends by a few percent.
+            progress: Called with the share of the work done.
+        """
+        if not self.corpus.spread("observed", self.columns).deviation.any() and not self.length:
+            return Interval(None, None)
+        rule, variables = self.rule, len(self.columns)
+        spreads, totals = self.corpus.jackknife(variables, seed, progress)
+        sizes = rule.sizes(spreads[rule.spread])
+        return consensus_interval(
+            self.length, sizes, totals, variables, rule.quantile, self._precision(), seed
+        )
+
+    def _precision(self) -> Precision:
+        rule, lengths = self.rule, self.corpus.lengths[self.corpus.lengths > 0]
+        if rule.tolerance_unit != "sd":
+            return Precision(0.0, 0.0)  # n then rests on the mean alone
+        if rule.spread == "observed":
+            return observed_precision(lengths)
+        scale = (rule.tolerance / rule.t) ** 2
+        return corrected_precision(lengths, 1 / (scale * (self.length or np.inf)), scale)
 
     def estimable_columns(self) -> np.ndarray:
         """The columns whose own n is within the shortest document that is not empty."""
@@ -196,17 +229,24 @@ def estimate_threshold(
     *,
     confidence: float = 0.95,
     tolerance: float = 1.0,
-    tolerance_unit: str = "sd",
+    tolerance_unit: ToleranceUnit = "sd",
     variables: int = DEFAULT_VARIABLES,
-    consensus: str | float = "median",
-    spread: str = "observed",
+    consensus: Consensus = "median",
+    spread: SpreadName = "observed",
 ) -> Threshold:
     """How long a document must be, from a matrix of counts.
 
-    `lengths` are the row sums unless given; give them when columns were dropped.
-    `tolerance_unit` is "sd" (standard deviations), "relative" (a share of p) or
-    "absolute". `consensus` over the most frequent `variables` is "median", "max" or a
-    quantile. `spread="corrected"` takes sampling noise out of the standard deviation.
+    Args:
+        matrix: Whole counts, dense or sparse, with a row for each document.
+        lengths: The row sums unless given; give them when columns were dropped.
+        confidence: How sure a document's proportions must be to lie within the tolerance.
+        tolerance: The error allowed, e, in `tolerance_unit`.
+        tolerance_unit: "sd" for standard deviations between documents, "relative" for a
+            share of the variable's own proportion, or "absolute".
+        variables: How many of the most frequent columns have a say.
+        consensus: Which of their lengths is taken: "median", "max" or a quantile.
+        spread: "observed" is Moisl's rule; "corrected" takes sampling noise out of the
+            standard deviation.
     """
     rule = Rule(
         confidence=confidence,

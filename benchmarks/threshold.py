@@ -1,0 +1,192 @@
+"""How far the threshold can be trusted: python -m benchmarks.threshold [section ...]"""
+
+import sys
+from functools import cache
+
+import numpy as np
+from scipy.spatial.distance import cdist
+
+from benchmarks.methods import DRAWS, Passages, labelled
+from benchmarks.timing import heading, row
+from orangecontrib.doclength import count_ngrams, estimate_threshold, normalize, reliability
+from tests.support.corpora import load
+from tests.support.populations import Resampled, Simulated, both_rules, try_intervals
+
+TRIALS = 300
+SIZES = (9, 20, 75)
+
+
+@cache
+def passages_of(name):
+    return Passages(load(name)[0])
+
+
+@cache
+def populations():
+    random = np.random.default_rng(0)
+    real = {
+        name: Resampled(passages_of(name).counts.matrix.toarray())
+        for name in ("middle-english", "old-english-poems", "federalist")
+    }
+    return {
+        "even lengths, small spread": Simulated(5000, 5000, 0.1),
+        "even lengths, large spread": Simulated(5000, 5000, 0.4),
+        "uneven lengths, small spread": Simulated(200, 50_000, 0.05),
+        "uneven lengths, large spread": Simulated(200, 50_000, 0.3),
+        "one shared cause": Simulated(1000, 20_000, 0.2, factors=1),
+        "three shared causes, uneven": Simulated(200, 50_000, 0.2, factors=3),
+        **real,
+        "passages of novels": Resampled(passages_of("novels").draw(500, 10_000, random, 20)),
+    }
+
+
+def coverage():
+    columns = [f"{rule}, {size}" for rule in ("Observed", "Corrected") for size in SIZES]
+    heading("Intervals that hold the truth (median high ÷ low)", "Documents", *columns)
+    for title, population in populations().items():
+        held, widths = np.transpose(
+            [try_intervals(population, size, both_rules(), TRIALS) for size in SIZES], (1, 2, 0)
+        )
+        factors = [f"{width:.1f}" if width < np.inf else "open" for width in widths.ravel()]
+        row(title, *(f"{h:.0%} ({f})" for h, f in zip(held.ravel(), factors, strict=True)))
+
+
+def other_settings():
+    heading("Coverage over all kinds, sizes and both rules", "Setting", "Mean", "Lowest")
+    for options in (
+        {"consensus": 0.25},
+        {"consensus": 0.8},
+        {"consensus": "max"},
+        {"variables": 3},
+        {"variables": 60},
+    ):
+        held = [
+            try_intervals(population, size, both_rules(**options), TRIALS // 3)[0]
+            for population in populations().values()
+            for size in SIZES
+        ]
+        setting = ", ".join(f"{name} = {value}" for name, value in options.items())
+        row(setting, f"{np.mean(held):.0%}", f"{np.min(held):.0%}")
+
+
+def agreement(first, second):
+    """The share of the variation in the frequent pairs that two samples of each text share."""
+    columns = np.argsort(-(first + second).sum(0), kind="stable")[:30]
+    x, y = (normalize(counts)[:, columns] for counts in (first, second))
+    return 1 - (x - y).var(0).sum() / (x.var(0) + y.var(0)).sum()
+
+
+def stated_reliability():
+    columns = "Pairs", "Stated", "Error on shuffled text", "Adjacent passages", "Noise understated"
+    heading("Reliability, and how well two samples of a text agree", "Corpus", *columns)
+    for name in ("middle-english", "old-english-poems", "federalist", "novels"):
+        source = passages_of(name)
+        for size in (500, 2000, 10_000):
+            texts = [s for s in source.sequences if len(s) >= 2 * size]
+            if len(texts) < 20:
+                continue
+            random, figures = np.random.default_rng(0), []
+            for _ in range(DRAWS):
+                starts = [random.integers(len(s) - 2 * size + 1) for s in texts]
+                running = np.array(
+                    [s[i : i + 2 * size] for s, i in zip(texts, starts, strict=True)]
+                )
+                adjacent, dealt = (
+                    [
+                        np.array([np.bincount(part, minlength=source.width) for part in half])
+                        for half in np.hsplit(pairs, 2)
+                    ]
+                    for pairs in (running, random.permuted(running, axis=1))
+                )
+                stated = reliability(adjacent[0]).mean()
+                figures.append(
+                    [stated, reliability(dealt[0]).mean() - agreement(*dealt), agreement(*adjacent)]
+                )
+            stated, gap, measured = np.mean(figures, 0)
+            factor = (1 - measured) / (1 - stated)
+            row(
+                name,
+                f"{size:,}",
+                f"{stated:.2f}",
+                f"{gap:+.2f}",
+                f"{measured:.2f}",
+                f"{factor:.1f}×",
+            )
+
+
+def stability():
+    novels = passages_of("novels")
+    heading(
+        "75 novels, then with 75 fragments",
+        "Threshold",
+        "Novels",
+        "With fragments",
+        "Mean change",
+        "Largest change",
+    )
+    whole = novels.counts.matrix.toarray()
+    mixed = [
+        np.vstack([whole, novels.draw(100, 2000, np.random.default_rng(s))]) for s in range(DRAWS)
+    ]
+    for spread in ("observed", "corrected"):
+        before = estimate_threshold(whole, spread=spread).length
+        after = np.array([estimate_threshold(m, spread=spread).length for m in mixed])
+        change = after / before - 1
+        largest = change[abs(change).argmax()]
+        row(
+            spread,
+            f"{before:,.0f}",
+            f"{after.mean():,.0f}",
+            f"{change.mean():+.1%}",
+            f"{largest:+.1%}",
+        )
+
+
+def misplaced(counts, labels):
+    """Whether each document is nearer to another group than to the rest of its own."""
+    wrong = []
+    for index, shares in enumerate(normalize(counts)):
+        others = np.arange(len(labels)) != index
+        groups = np.unique(labels[others])
+        pooled = normalize([counts[others & (labels == group)].sum(0) for group in groups])
+        wrong.append(groups[cdist([shares], pooled).argmin()] != labels[index])
+    return np.array(wrong)
+
+
+def misplacement():
+    heading("Misplaced documents", "Corpus and label", "Threshold", "Under it", "Above it")
+    cases = {}
+    for name, key in (
+        ("historical-english", "period"),
+        ("middle-english", "source"),
+        ("old-english-poems", "collection"),
+        ("federalist", "author"),
+    ):
+        texts, labels = labelled(name, key)
+        cases[f"{name}, {key}"] = count_ngrams(texts).matrix.toarray(), labels
+    excerpts = passages_of("novels").draw(1000, 100_000, np.random.default_rng(0))
+    cases["novel excerpts, author"] = excerpts, labelled("novels", "author")[1]
+    for title, (counts, labels) in cases.items():
+        wrong = misplaced(counts, labels)
+        for spread in ("observed", "corrected"):
+            threshold = estimate_threshold(counts, spread=spread)
+            parts = wrong[threshold.short], wrong[~threshold.short]
+            shares = [
+                f"{p.sum()} of {len(p)} ({p.mean():.0%})" if len(p) else "none" for p in parts
+            ]
+            row(title, f"{spread}: {threshold.length:,.0f}", *shares)
+
+
+SECTIONS = {
+    "coverage": coverage,
+    "settings": other_settings,
+    "reliability": stated_reliability,
+    "stability": stability,
+    "misplacement": misplacement,
+}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(SECTIONS):
+        sys.exit(f"The sections are: {', '.join(SECTIONS)}.")
+    for section in sys.argv[1:] or SECTIONS:
+        SECTIONS[section]()
