@@ -53,20 +53,18 @@ def coverage():
 
 def other_settings():
     heading("Coverage over all kinds, sizes and both rules", "Setting", "Mean", "Lowest")
-    for options in (
-        {"consensus": 0.25},
-        {"consensus": 0.8},
-        {"consensus": "max"},
-        {"variables": 3},
-        {"variables": 60},
-    ):
-        held = [
-            try_intervals(population, size, both_rules(**options), TRIALS // 3)[0]
+    settings = [("consensus", value) for value in (0.25, 0.8, "max")]
+    settings += [("variables", value) for value in (3, 60)]
+    rules = [rule for name, value in settings for rule in both_rules(**{name: value})]
+    held = np.array(
+        [
+            try_intervals(population, size, rules, TRIALS // 3)[0].reshape(-1, 2)
             for population in populations().values()
             for size in SIZES
         ]
-        setting = ", ".join(f"{name} = {value}" for name, value in options.items())
-        row(setting, f"{np.mean(held):.0%}", f"{np.min(held):.0%}")
+    )
+    for (name, value), shares in zip(settings, held.swapaxes(0, 1), strict=True):
+        row(f"{name} = {value}", f"{shares.mean():.0%}", f"{shares.min():.0%}")
 
 
 def agreement(first, second):

@@ -4,7 +4,7 @@ The observed spread is the paper's: the standard deviation of the proportions. T
 corrected spread is tau in: variance = tau² + p (1 - p) / length.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 import scipy.sparse as sp
@@ -13,7 +13,7 @@ from ..matrices import Matrix, dense, each_value, row_blocks
 from ..progress import Progress, no_progress, stage
 
 SpreadName = Literal["observed", "corrected"]
-SPREADS: tuple[SpreadName, ...] = ("observed", "corrected")
+SPREADS = get_args(SpreadName)
 
 # Documents of nearly one length share a weight, so that the fit runs over a few dozen
 # bands and not over every document. Any weights leave the estimate unbiased.
@@ -42,7 +42,7 @@ class _Bands(NamedTuple):
 
 def measure_spreads(
     counts: Matrix, lengths: np.ndarray, progress: Progress = no_progress
-) -> dict[str, Spread]:
+) -> dict[SpreadName, Spread]:
     """Both spreads of every column. Empty documents have no say."""
     one_group = np.zeros(len(lengths), np.intp)
     bands = _sum_bands(counts, lengths, one_group, stage(progress, 0, 0.5))
@@ -52,7 +52,7 @@ def measure_spreads(
 
 def leave_out_spreads(
     counts: Matrix, lengths: np.ndarray, groups: np.ndarray, progress: Progress = no_progress
-) -> dict[str, Spread]:
+) -> dict[SpreadName, Spread]:
     """Both spreads, with a row for each group of documents that is left out in turn."""
     width, parts = counts.shape[1], []
     for start in range(0, width, _LEAVE_OUT_COLUMNS):
@@ -94,7 +94,7 @@ def _sum_bands(
     )
 
 
-def _fit(bands: _Bands, precision: float, progress: Progress) -> dict[str, Spread]:
+def _fit(bands: _Bands, precision: float, progress: Progress) -> dict[SpreadName, Spread]:
     size = bands.documents.sum(0)
     mean = bands.proportions.sum(0) / size
     variance = (bands.squares.sum(0) - size * mean**2) / np.maximum(size - 1, 1)

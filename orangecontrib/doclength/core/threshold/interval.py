@@ -12,7 +12,7 @@ import scipy.sparse as sp
 
 from ..matrices import Matrix, dense
 from ..progress import Progress
-from ..scaling.spread import Spread, leave_out_spreads
+from ..scaling.spread import Spread, SpreadName, leave_out_spreads
 
 RUNNERS_UP = 15
 
@@ -41,7 +41,7 @@ class Precision(NamedTuple):
 class Jackknife(NamedTuple):
     """The first row is for all documents; each other row leaves one group of them out."""
 
-    spreads: dict[str, Spread]
+    spreads: dict[SpreadName, Spread]
     totals: np.ndarray
 
 
@@ -97,7 +97,9 @@ def consensus_interval(
         return Interval(None, None)
     levels = np.where(np.isfinite(levels), levels, levels[0])[:, voting]
     frequencies = np.log1p(totals[:, voting])
-    errors, frequency_errors = _draw_errors(levels[1:], frequencies[1:], precision, seed)
+    random = np.random.default_rng(seed)
+    deviations = _deviations(np.stack([levels[1:], frequencies[1:]]))
+    errors, frequency_errors = _draw_errors(deviations, precision.least_error, random)
 
     # Other documents would have other variables among their most frequent.
     chosen = np.argpartition(-(frequencies[0] + frequency_errors), voters - 1)[:, :voters]
@@ -107,33 +109,36 @@ def consensus_interval(
     # The variables may truly differ less than they seem to, or not at all. The highest
     # of them then owes its place to error alone.
     all_alike = np.quantile(errors[:, :voters], share, axis=1)
-    # A change of variable that these documents could undergo, they may have undergone.
-    mirrored = 2 * np.median(as_seen) - as_seen
-    shifts = np.append(np.quantile([as_seen, mirrored, all_alike], _TAILS, axis=1), 0)
+    shifts = np.array([as_seen, all_alike])
+    bias = np.median(shifts, axis=1)
+    # As in Student's t, the size of the errors is itself only an estimate.
+    freedom = _degrees_of_freedom(deviations[0] ** 2)
+    scatter = (shifts - bias[:, None]) / np.sqrt(random.chisquare(freedom, len(errors)) / freedom)
+    # Both ways: a change of variable that could happen may also have happened.
+    reach = np.abs(np.quantile(scatter, _TAILS, axis=1)).max(0)
+    ends = np.array([min(*(bias - reach), 0), max(*(bias + reach), 0)])
 
     level = np.log((1 / length if length else 0) + noise)
-    bounds = np.exp(level - np.array([shifts.min(), shifts.max()])) - noise
+    bounds = np.exp(level - ends) - noise
     return Interval(*(float(1 / bound) if bound > 1e-9 * noise else None for bound in bounds))
 
 
-def _draw_errors(
-    levels: np.ndarray, frequencies: np.ndarray, precision: Precision, seed: int
-) -> np.ndarray:
-    """Rows of errors in both, from Student's distribution with the jackknife's covariance."""
-    groups, width = levels.shape
-    random = np.random.default_rng(seed)
+def _deviations(left_out: np.ndarray) -> np.ndarray:
+    """Scaled so that their squares, over the groups, add up to the jackknife's variance."""
+    groups = left_out.shape[1]
+    return (left_out - left_out.mean(1, keepdims=True)) * np.sqrt(1 - 1 / groups)
+
+
+def _draw_errors(deviations: np.ndarray, least: float, random: np.random.Generator) -> np.ndarray:
+    """Rows of normal errors in levels and frequencies, with the jackknife's covariance."""
+    _, groups, width = deviations.shape
     draws = int(np.clip(_DRAWN_CELLS // width, _FEWEST_DRAWS, _DRAWS))
-    deviations = np.stack([levels, frequencies])
-    deviations = (deviations - deviations.mean(1, keepdims=True)) * np.sqrt(1 - 1 / groups)
     errors = random.standard_normal((draws, groups)) @ deviations
     # A few documents can agree by luck: no variable is taken as surer than theory allows.
-    squares = deviations[0] ** 2
-    missing = np.maximum(precision.least_error**2 - squares.sum(0), 0)
+    missing = np.maximum(least**2 - (deviations[0] ** 2).sum(0), 0)
     errors[0] += random.standard_normal((draws, width)) * np.sqrt(missing)
-    freedom = _degrees_of_freedom(squares)
-    errors /= np.sqrt(random.chisquare(freedom, (draws, 1)) / freedom)
     # A variance is more often underestimated than not: this is the median of log chi².
-    errors[0] -= precision.least_error**2 / 3
+    errors[0] -= least**2 / 3
     return errors
 
 

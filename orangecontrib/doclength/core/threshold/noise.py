@@ -53,10 +53,9 @@ def reliability(
 
     This is an upper bound: passages of running text agree less than it says.
 
-    Args:
-        matrix: Whole counts, dense or sparse, with a row for each document.
-        lengths: The row sums unless given; give them when columns were dropped.
-        variables: How many of the most frequent columns are considered.
+    matrix: Whole counts, dense or sparse, with a row for each document.
+    lengths: The row sums unless given; give them when columns were dropped.
+    variables: How many of the most frequent columns are considered.
     """
     return Noise(CountedCorpus(matrix, lengths), variables).reliability()
 
@@ -64,9 +63,8 @@ def reliability(
 def trade_off(matrix: Any, lengths: Any = None, *, variables: int = DEFAULT_VARIABLES) -> TradeOff:
     """For every possible cut, the documents kept and their least share of sampling noise.
 
-    Args:
-        matrix: Whole counts, dense or sparse, with a row for each document.
-        lengths: The row sums unless given; give them when columns were dropped.
-        variables: How many of the most frequent columns are considered.
+    matrix: Whole counts, dense or sparse, with a row for each document.
+    lengths: The row sums unless given; give them when columns were dropped.
+    variables: How many of the most frequent columns are considered.
     """
     return Noise(CountedCorpus(matrix, lengths), variables).trade_off()

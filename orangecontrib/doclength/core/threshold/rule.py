@@ -25,7 +25,7 @@ from .interval import (
 ToleranceUnit = Literal["sd", "relative", "absolute"]
 Consensus = Literal["median", "max"] | float
 
-TOLERANCE_UNITS: tuple[ToleranceUnit, ...] = get_args(ToleranceUnit)
+TOLERANCE_UNITS = get_args(ToleranceUnit)
 DEFAULT_VARIABLES = 30
 
 _NAMED_QUANTILES = {"median": 0.5, "max": 1.0}
@@ -34,10 +34,9 @@ _NAMED_QUANTILES = {"median": 0.5, "max": 1.0}
 def sample_size(p: Any, e: Any, t: Any = 1.96) -> Any:
     """The sample that estimates a proportion p to within e, at normal quantile t.
 
-    Args:
-        p: The proportion, from 0 to 1. Each of the three may be an array.
-        e: The error allowed, as a proportion.
-        t: The normal quantile for the confidence level: 1.96 for 95%.
+    p: The proportion, from 0 to 1. Each of the three may be an array.
+    e: The error allowed, as a proportion.
+    t: The normal quantile for the confidence level: 1.96 for 95%.
     """
     p, e, t = (np.asarray(value, float) for value in (p, e, t))
     if not ((p >= 0) & (p <= 1)).all():
@@ -135,7 +134,7 @@ class CountedCorpus:
         self.spreads = measure_spreads(self.counts, self.lengths, progress)
         self._jackknife: tuple[object, Jackknife] | None = None
 
-    def spread(self, name: str, columns: np.ndarray) -> Spread:
+    def spread(self, name: SpreadName, columns: np.ndarray) -> Spread:
         return Spread(*(values[columns] for values in self.spreads[name]))
 
     def proportions(self, columns: list[int]) -> tuple[np.ndarray, np.ndarray]:
@@ -182,9 +181,8 @@ class Threshold:
     def interval(self, seed: int = 0, progress: Progress = no_progress) -> Interval:
         """A 95% interval for the threshold of documents like these, by a jackknife.
 
-        Args:
-            seed: Fixes the random draws. Another one moves the ends by a few percent.
-            progress: Called with the share of the work done.
+        seed: Fixes the random draws. Another one moves the ends by a few percent.
+        progress: Called with the share of the work done.
         """
         if not self.corpus.spread("observed", self.columns).deviation.any() and not self.length:
             return Interval(None, None)
@@ -236,17 +234,16 @@ def estimate_threshold(
 ) -> Threshold:
     """How long a document must be, from a matrix of counts.
 
-    Args:
-        matrix: Whole counts, dense or sparse, with a row for each document.
-        lengths: The row sums unless given; give them when columns were dropped.
-        confidence: How sure a document's proportions must be to lie within the tolerance.
-        tolerance: The error allowed, e, in `tolerance_unit`.
-        tolerance_unit: "sd" for standard deviations between documents, "relative" for a
-            share of the variable's own proportion, or "absolute".
-        variables: How many of the most frequent columns have a say.
-        consensus: Which of their lengths is taken: "median", "max" or a quantile.
-        spread: "observed" is Moisl's rule; "corrected" takes sampling noise out of the
-            standard deviation.
+    matrix: Whole counts, dense or sparse, with a row for each document.
+    lengths: The row sums unless given; give them when columns were dropped.
+    confidence: How sure a document's proportions must be to lie within the tolerance.
+    tolerance: The error allowed, e, in `tolerance_unit`.
+    tolerance_unit: "sd" for standard deviations between documents, "relative" for a
+        share of the variable's own proportion, or "absolute".
+    variables: How many of the most frequent columns have a say.
+    consensus: Which of their lengths is taken: "median", "max" or a quantile.
+    spread: "observed" is Moisl's rule; "corrected" takes sampling noise out of the
+        standard deviation.
     """
     rule = Rule(
         confidence=confidence,

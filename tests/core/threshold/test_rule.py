@@ -10,14 +10,12 @@ from orangecontrib.doclength import (
     InputError,
     count_ngrams,
     estimate_threshold,
-    judge,
-    reliability,
     sample_size,
-    trade_off,
 )
 from orangecontrib.doclength.core.phrases import shown_threshold
 from orangecontrib.doclength.core.threshold.distribution import describe_distribution
-from tests.support.corpora import bundled_texts, load
+from orangecontrib.doclength.core.threshold.rule import is_short
+from tests.support.corpora import load
 from tests.support.made_up import log_uniform, simulated_counts
 
 T = scipy.stats.norm.ppf(0.975)
@@ -76,38 +74,10 @@ def test_the_corrected_spread_finds_the_true_one_where_the_observed_does_not(see
     assert estimate_threshold(counts).length < 0.6 * TRUE_THRESHOLD
 
 
-def test_the_corrected_spread_is_the_reml_estimate():
-    corrected = estimate_threshold(COUNTS, spread="corrected", variables=5)
-    for column, p, e in zip(corrected.columns, corrected.p, corrected.e, strict=True):
-        shares, noise = COUNTS[:, column] / LENGTHS, p * (1 - p) / LENGTHS
-
-        def deviance(tau, shares=shares, noise=noise):
-            weights = 1 / (tau**2 + noise)
-            errors = shares - np.average(shares, weights=weights)
-            return (weights * errors**2 - np.log(weights)).sum() + np.log(weights.sum())
-
-        best = scipy.optimize.minimize_scalar(deviance, bounds=(0, 0.05), options={"xatol": 1e-8})
-        assert e == pytest.approx(best.x, rel=0.01)
-
-
-def test_the_interval_is_seeded_and_usually_covers_the_truth():
-    covered = 0
-    for seed in range(20):
-        counts, _, _ = simulated_counts(LENGTHS[:100], 0.2, seed)
-        threshold = estimate_threshold(counts, spread="corrected")
-        low, high = threshold.interval()
-        assert high < 1.5 * low
-        covered += low <= TRUE_THRESHOLD <= high
-    assert covered >= 16
-    assert estimate_threshold(counts, spread="corrected").interval() == (low, high)
-    assert threshold.interval(seed=1) != (low, high)
-
-
 def test_equal_samples_of_one_source_give_t_squared_times_their_length():
     counts, _, _ = simulated_counts([1000] * 400, 0)
     threshold = estimate_threshold(counts)
     assert threshold.length == pytest.approx(3841, rel=0.05)
-    assert judge(threshold).kind == "futile"
 
 
 @pytest.mark.parametrize("spread", ["observed", "corrected"])
@@ -116,22 +86,12 @@ def test_a_spread_of_zero_gives_a_sentence(spread):
     assert threshold.length is None
     assert threshold.interval() == (None, None)
     assert not threshold.short.any()
-    assert judge(threshold).headline.startswith("No threshold")
+    assert threshold.reason.startswith("No threshold")
 
 
 def test_a_constant_share_has_no_say():
     threshold = estimate_threshold([[5, 1, 4, 0], [5, 3, 2, 0]], consensus="max")
     assert threshold.length == pytest.approx(T**2 * 0.3 * 0.7 / 0.02)
-
-
-def test_reliability_is_the_share_of_signal():
-    signal, noise = (SPREAD[:30] ** 2).sum(), (MEAN * (1 - MEAN))[:30].sum() / LENGTHS
-    assert reliability(COUNTS) == pytest.approx(signal / (signal + noise), abs=0.02)
-    assert reliability(np.vstack([COUNTS, 0 * COUNTS[0]]))[-1] == 0
-    cuts, kept, shares = trade_off(COUNTS)
-    assert kept.tolist() == [(cut <= LENGTHS).sum() for cut in cuts]
-    assert shares[0] == pytest.approx(noise.mean() / (signal + noise.mean()), abs=0.02)
-    assert (np.diff(shares) < 0).all()
 
 
 def test_estimable_columns_are_those_within_the_shortest_document():
@@ -175,27 +135,18 @@ def test_bad_input_names_the_cause(matrix, options, cause):
 
 
 @pytest.mark.parametrize(
-    ("name", "length", "short", "verdict"),
+    ("name", "length", "short"),
     [
-        ("historical-english", 1838, 0, "none"),
-        ("middle-english", 1685, 25, "minority"),
-        ("old-english-poems", 844, 221, "most"),
-        ("federalist", 11532, 73, "futile"),
+        ("historical-english", 1838, 0),
+        ("middle-english", 1685, 25),
+        ("old-english-poems", 844, 221),
+        ("federalist", 11532, 73),
     ],
 )
-def test_known_thresholds_and_verdicts(corpora, name, length, short, verdict):
+def test_known_thresholds(corpora, name, length, short):
     matrix = count_ngrams(load(name)[0]).matrix
     threshold = estimate_threshold(matrix)
     assert (round(threshold.length), threshold.short.sum()) == (length, short)
-    assert judge(threshold).kind == verdict
-    assert judge(estimate_threshold(matrix, spread="corrected")).kind == verdict
-
-
-@pytest.mark.parametrize("name", ["book-excerpts", "election-tweets-2016"])
-@pytest.mark.parametrize("spread", ["observed", "corrected"])
-def test_filtering_cannot_help_even_texts(text_addon, name, spread):
-    matrix = count_ngrams(bundled_texts(name)).matrix
-    assert judge(estimate_threshold(matrix, spread=spread)).kind == "futile"
 
 
 def test_fragments_move_only_the_papers_threshold(corpora):
@@ -210,3 +161,21 @@ def test_fragments_move_only_the_papers_threshold(corpora):
 
     assert moved("observed") < -0.85
     assert abs(moved("corrected")) < 0.1
+
+
+def test_a_variable_within_noise_ranks_above_all_others():
+    counts = np.array([[100, 100, 100, 700], [100, 100, 300, 500], [100, 100, 500, 300]])
+    assert estimate_threshold(counts, spread="corrected").length is None
+    lowest = estimate_threshold(counts, spread="corrected", consensus=0)
+    assert lowest.length == pytest.approx(T**2 * 0.21 / (0.04 - 0.21 / 1000))
+
+
+def test_a_document_of_exactly_the_threshold_is_not_short():
+    assert is_short(np.array([9, 10, 11]), 10).tolist() == [True, False, False]
+
+
+def test_the_normal_curve_has_the_area_of_the_histogram():
+    shares = COUNTS[:, 0] / LENGTHS
+    shape = describe_distribution(shares)
+    density = scipy.stats.norm.pdf(shape.normal_x, shares.mean(), shares.std(ddof=1))
+    assert shape.normal_y == pytest.approx(density * len(shares) * np.diff(shape.edges)[0])

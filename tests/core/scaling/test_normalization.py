@@ -4,7 +4,9 @@ import scipy.sparse as sp
 import sklearn.preprocessing
 
 from orangecontrib.doclength import InputError, LimitError, normalize
-from orangecontrib.doclength.core.scaling.normalization import METHODS
+from orangecontrib.doclength.core.scaling.normalization import METHODS, Normalization
+from orangecontrib.doclength.core.scaling.recovery import recover_counts
+from orangecontrib.doclength.core.scaling.spread import measure_spreads
 from tests.support.made_up import log_uniform, simulated_counts
 
 LENGTHS = log_uniform(200, 50_000, 200)
@@ -86,3 +88,26 @@ def test_bad_input_names_the_cause(matrix, options, cause):
 def test_residuals_too_large_to_hold_are_refused():
     with pytest.raises(LimitError, match="fewer columns"):
         normalize(sp.eye(20_000, format="csr"), "residuals")
+
+
+def test_residuals_follow_their_formula():
+    # Every third column is the same in all documents but for noise, and so weighs little.
+    counts = COUNTS.copy()
+    counts[:, ::3] = simulated_counts(LENGTHS, 0)[0][:, ::3]
+    lengths = 2 * LENGTHS
+    p, tau = measure_spreads(counts, lengths)["corrected"]
+    variance = tau**2 + p * (1 - p) / lengths[:, None]
+    weights = np.sqrt((tau**2 / variance).mean(0)).clip(0.1)
+    assert weights.min() == 0.1 < 0.6 < weights.max()
+    scores = np.arcsinh((counts / lengths[:, None] - p) / np.sqrt(variance))
+    expected = sklearn.preprocessing.normalize(weights * scores)
+    np.testing.assert_allclose(normalize(counts, "residuals", lengths=lengths), expected, atol=2e-3)
+
+
+@pytest.mark.parametrize("method", METHODS)
+def test_counts_are_worked_back_unless_the_values_were_changed(method):
+    counts = COUNTS.astype(float)
+    normalization = Normalization.fit(counts, LENGTHS, method)
+    values, divisors = normalization.apply(counts, LENGTHS)
+    assert (recover_counts(values, normalization, LENGTHS, divisors) == COUNTS).all()
+    assert recover_counts(0.9 * values, normalization, LENGTHS, divisors) is None
