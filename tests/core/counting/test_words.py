@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from orangecontrib.doclength import InputError, LimitError, Spelling, count_words
-from orangecontrib.doclength.core.counting import blocks, ledger, lexicon
+from orangecontrib.doclength.core.counting import blocks, keys, ledger, packed_words
 from orangecontrib.doclength.core.counting.counts import count_with, recount
 from orangecontrib.doclength.core.counting.options import CountingOptions
 from tests.support.corpora import load
@@ -52,15 +52,16 @@ def test_words_that_differ_in_one_letter_or_in_length_stay_apart(alphabet):
 
 
 def test_words_with_the_same_hash_stay_apart(monkeypatch):
-    hashes = lexicon._hashes
+    hashes = packed_words._hashes
 
-    def crowded(words, attempt):
-        return hashes(words, attempt) & np.uint64((1 << 7 + attempt) - 1)
+    def crowded(chunks, places, ends, attempt):
+        return hashes(chunks, places, ends, attempt) & np.uint64((1 << attempt) - 1)
 
-    monkeypatch.setattr(lexicon, "_hashes", crowded)
-    monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", 500)
+    monkeypatch.setattr(packed_words, "_hashes", crowded)
+    monkeypatch.setattr(keys, "SCRAMBLER", np.uint64(1))
+    monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", 5000)
     rng = random.Random(0)
-    texts = ["".join(rng.choices("a" * 20 + "b ", k=3000)) for _ in range(3)]
+    texts = ["".join(rng.choices("a" * 20 + "b ", k=size)) for size in (500, 500, 9000)]
     counts = count_words(texts)
     assert rows_of(counts) == [Counter(text.split()) for text in texts]
     assert len(set(counts.features)) == len(counts.features)

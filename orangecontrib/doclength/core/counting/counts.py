@@ -1,8 +1,11 @@
 """N-gram or word counts of a collection of texts."""
 
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 import scipy.sparse as sp
@@ -12,13 +15,14 @@ from ..groups.sampling import Passages
 from ..progress import Progress, no_progress, stage
 from ..text.spelling import AS_WRITTEN, Spelling
 from .alphabet import GAP, Alphabet
-from .blocks import BLOCK_CHARACTERS, read_blocks
+from .blocks import BLOCK_CHARACTERS, Block, read_blocks
 from .keys import examples, rank_sequences
-from .ledger import Ledger, Vocabulary
-from .ngrams import NgramVocabulary
+from .ledger import Ledger, Tally, Vocabulary
+from .ngrams import NgramVocabulary, _are_ngrams
 from .options import WORD_MARKER, CountingOptions
-from .tally import _are_ngrams, _windows
 from .words import WordVocabulary
+
+_TALLY_THREADS = 2
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -31,13 +35,13 @@ class NgramCounts:
     matrix: sp.csr_matrix
     lengths: np.ndarray
     options: CountingOptions
-    _spell: Callable[[np.ndarray], np.ndarray]
+    _spell: Callable[[np.ndarray], list[str]]
     _kept: np.ndarray
 
     @cached_property
     def features(self) -> list[str]:
         """The n-gram or word that each column counts."""
-        return self._spell(self._kept).tolist()
+        return self._spell(self._kept)
 
     @property
     def ngrams(self) -> list[str]:
@@ -135,8 +139,9 @@ def count_with(
 ) -> NgramCounts:
     ledger = _fill_ledger(as_texts(texts), options, stage(progress, 0, 0.9))
     columns = ledger.vocabulary.by_frequency(ledger.totals)
-    matrix = ledger.close(columns.of_entries, columns.width, stage(progress, 0.9, 1))
-    return NgramCounts(matrix, ledger.lengths, options, columns.spell, np.arange(columns.width))
+    width = len(ledger.vocabulary)
+    matrix = ledger.close(columns.of_entries, width, stage(progress, 0.9, 1))
+    return NgramCounts(matrix, ledger.lengths, options, columns.spell, np.arange(width))
 
 
 def recount(
@@ -157,15 +162,29 @@ def recount(
 
 def _fill_ledger(texts: Sequence[str], options: CountingOptions, progress: Progress) -> Ledger:
     alphabet = Alphabet(options)
-    vocabulary: Vocabulary
-    if options.unit == "words":
-        vocabulary = WordVocabulary(alphabet)
-    else:
-        threaded = sum(map(len, texts)) > 2 * BLOCK_CHARACTERS
-        vocabulary = NgramVocabulary(alphabet, options, threaded)
+    words = options.unit == "words"
+    vocabulary: Vocabulary[Any] = (
+        WordVocabulary(alphabet) if words else NgramVocabulary(alphabet, options)
+    )
+    blocks = read_blocks(texts, alphabet, options, progress)
+    mapped = _map_on_threads if sum(map(len, texts)) > 2 * BLOCK_CHARACTERS else map
     ledger = Ledger(vocabulary, options, len(texts))
-    ledger.enter(read_blocks(texts, alphabet, options, progress))
+    ledger.enter(mapped(vocabulary.tally, blocks))
     return ledger
+
+
+def _map_on_threads(
+    tally: Callable[[Block], Tally[Any]], blocks: Iterable[Block]
+) -> Iterator[Tally[Any]]:
+    """Tallies in order while the next block is read, holding only a few at a time."""
+    with ThreadPoolExecutor(_TALLY_THREADS) as pool:
+        running: deque[Future[Tally[Any]]] = deque()
+        for block in blocks:
+            running.append(pool.submit(tally, block))
+            if len(running) > _TALLY_THREADS:
+                yield running.popleft().result()
+        while running:
+            yield running.popleft().result()
 
 
 def ngram_passages(
@@ -182,7 +201,10 @@ def ngram_sequences(
     alphabet = Alphabet(options)
     pieces: list[np.ndarray] = []
     for block in read_blocks(texts, alphabet, options, no_progress):
-        windows = _windows(block.symbols, options.n)
+        windows = [
+            block.symbols[k : max(0, len(block.symbols) - options.n + 1) + k]
+            for k in range(options.n)
+        ]
         positions = np.flatnonzero(_are_ngrams(windows, options))
         ranks, distinct = rank_sequences([window[positions] for window in windows])
         firsts = positions[examples(ranks, distinct)]

@@ -1,10 +1,12 @@
 """Sequences of small integers as single keys, and the distinct ones among them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 
 KEY_SPACE = 2**63
+# Multiplying by this spreads any difference between keys into their highest bits.
+SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def key_type(space: int) -> type[np.integer]:
@@ -89,3 +91,84 @@ def examples(ranks: np.ndarray, distinct: int) -> np.ndarray:
     positions = np.empty(distinct, np.intp)
     positions[ranks] = np.arange(len(ranks))
     return positions
+
+
+def group(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Which distinct one each 64-bit key is, in no order, and one position for each."""
+    # As in `rank`, but only a hash of each key leaves room for its index.
+    index_mask = np.uint64((1 << len(keys).bit_length()) - 1)
+    tagged = keys * SCRAMBLER
+    tagged &= ~index_mask
+    tagged |= np.arange(len(keys), dtype=np.uint64)
+    tagged.sort()
+    order = (tagged & index_mask).view(np.int64)
+    starts = run_starts(keys.take(order))
+    tagged |= index_mask
+    if not np.array_equal(starts, run_starts(tagged)):
+        order = np.argsort(keys)
+        starts = run_starts(keys.take(order))
+    which = np.empty(len(keys), np.int32)
+    which[order] = np.cumsum(starts, dtype=np.int32) - 1
+    return which, order.compress(starts)
+
+
+def number_after(
+    known: int, which: np.ndarray, positions: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Numbers the items that follow `known` distinct ones, which keep their own numbers.
+
+    `which` and `positions` are as `group` gives them. Also returns each number's position.
+    """
+    numbers = np.full(len(positions), -1, np.int32)
+    numbers[which[:known]] = np.arange(known)
+    new = np.flatnonzero(numbers < 0)
+    numbers[new] = np.arange(known, len(positions))
+    return numbers.take(which[known:]), np.append(np.arange(known), positions.take(new))
+
+
+def spans(starts: np.ndarray, sizes: np.ndarray, step: int = 1) -> np.ndarray:
+    """Many ranges in one array: from each start, so many positions."""
+    offsets = (starts - (np.cumsum(sizes) - sizes) * step).repeat(sizes)
+    offsets += np.arange(0, len(offsets) * step, step)
+    return offsets
+
+
+def count_sorted(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The distinct keys, and how often each comes."""
+    firsts = np.flatnonzero(run_starts(ordered))
+    return ordered.take(firsts), np.diff(firsts, append=len(ordered))
+
+
+def count_cells(
+    keys: np.ndarray,
+    space: int,
+    row_starts: np.ndarray,
+    wanted: Callable[[np.ndarray | None], np.ndarray] | None = None,
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """The number of distinct keys in each row, those keys, and how often each comes.
+
+    `keys` are below `space`, and may be overwritten. `wanted` tells which keys count: of
+    those that it is given, or, given None, of all.
+    """
+    size, rows = len(keys), len(row_starts)
+    keys = keys.astype(key_type(space * rows), copy=False)
+    row_keys = np.arange(rows, dtype=keys.dtype) * space
+    if rows > 1:
+        keys += row_keys.repeat(np.diff(row_starts.clip(max=size), append=size))
+
+    if 0 < space * rows <= 2 * size:
+        counts = np.bincount(keys)
+        cells = np.flatnonzero(counts != 0)
+        if wanted:
+            cells = cells[wanted(cells)]
+        counts = counts[cells]
+    else:
+        if wanted:
+            keys = keys.compress(wanted(None))
+        keys.sort()
+        cells, counts = count_sorted(keys)
+
+    row_sizes = np.diff(np.searchsorted(cells, row_keys), append=len(cells))
+    if rows > 1:
+        cells -= row_keys.repeat(row_sizes)
+    return row_sizes, cells, counts

@@ -1,7 +1,7 @@
 """Gathers the blocks' tallies into one matrix over one vocabulary."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic, NamedTuple, Protocol, TypeVar
 
 import numpy as np
 import scipy.sparse as sp
@@ -14,37 +14,37 @@ from .options import CountingOptions
 
 BATCH_CELLS = 500_000
 
+Features = TypeVar("Features")  # a list of different n-grams or words
 
-class Tally(NamedTuple):
-    """The sparse rows of one block."""
 
+class Tally(NamedTuple, Generic[Features]):
+    """Sparse rows over the block's own features."""
+
+    features: Features
     first_row: int
     row_sizes: np.ndarray
     columns: np.ndarray
     counts: np.ndarray
     continues: bool
-    # N-grams are numbered block by block: n rows of symbols, to which `columns` point.
-    ngrams: np.ndarray = np.empty((0, 0))
 
 
 class Columns(NamedTuple):
     """The order of a vocabulary's entries in the finished matrix."""
 
     of_entries: np.ndarray
-    width: int
-    spell: Callable[[np.ndarray], np.ndarray]  # columns to their names
+    spell: Callable[[np.ndarray], list[str]]  # columns to their names
 
 
-class Vocabulary(Protocol):
+class Vocabulary(Protocol[Features]):
     """What is counted, n-grams or words. Each gets an entry when it is first met."""
 
     def __len__(self) -> int: ...
 
-    def tallies(self, blocks: Iterable[Block]) -> Iterator[Tally]:
-        """The counts of each block."""
+    def tally(self, block: Block) -> Tally[Features]:
+        """The counts of one block. It changes nothing, so it can run on any thread."""
 
-    def entries(self, tallies: Sequence[Tally]) -> np.ndarray:
-        """The entry that each cell of the tallies counts."""
+    def enter(self, lists: Sequence[Features]) -> list[np.ndarray]:
+        """The entries of each list's features."""
 
     def by_frequency(self, totals: np.ndarray) -> Columns:
         """Columns by falling frequency, and then alphabetically."""
@@ -56,19 +56,19 @@ class Vocabulary(Protocol):
 class Ledger:
     """Merges in batches as large as the vocabulary, which keeps the work linear."""
 
-    def __init__(self, vocabulary: Vocabulary, options: CountingOptions, rows: int) -> None:
+    def __init__(self, vocabulary: Vocabulary[Any], options: CountingOptions, rows: int) -> None:
         self.vocabulary = vocabulary
         self.totals = np.empty(0)
         self.lengths = np.zeros(rows, np.int64)
         self._options = options
-        self._waiting: list[Tally] = []
+        self._waiting: list[Tally[Any]] = []
         self._waiting_cells = 0
         self._unfinished = np.empty(0, np.int64), np.empty(0, np.int32)  # counts, entries
         self._batches: list[sp.csr_matrix] = []
         self._cells = 0
 
-    def enter(self, blocks: Iterable[Block]) -> None:
-        for tally in self.vocabulary.tallies(blocks):
+    def enter(self, tallies: Iterable[Tally[Any]]) -> None:
+        for tally in tallies:
             self._waiting.append(tally)
             self._waiting_cells += len(tally.counts)
             if self._waiting_cells > max(BATCH_CELLS, len(self.totals)):
@@ -101,7 +101,9 @@ class Ledger:
             start = tally.first_row - first_row
             row_sizes[start : start + len(tally.row_sizes)] += tally.row_sizes
         repeats_cells = len(counts) or any(tally.continues for tally in tallies)
-        entries = np.concatenate([entries, self.vocabulary.entries(tallies)], dtype=np.int32)
+        entered = self.vocabulary.enter([tally.features for tally in tallies])
+        by_tally = (own.take(t.columns) for own, t in zip(entered, tallies, strict=True))
+        entries = np.concatenate([entries, *by_tally], dtype=np.int32)
         counts = np.concatenate([counts, *(tally.counts for tally in tallies)])
         batch = sp.csr_matrix(
             (counts, entries, np.append(0, np.cumsum(row_sizes))),

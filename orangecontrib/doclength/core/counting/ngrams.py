@@ -1,60 +1,71 @@
 """The n-grams of a corpus: tallies each block by them, and spells them out."""
 
-from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Sequence
 from functools import partial
 
 import numpy as np
 
 from ..text.letters import split_units
-from .alphabet import Alphabet
+from .alphabet import GAP, Alphabet
 from .blocks import Block
-from .keys import examples, rank_sequences
+from .keys import (
+    KEY_SPACE,
+    count_cells,
+    examples,
+    key_type,
+    number_after,
+    pack,
+    rank,
+    rank_sequences,
+    unpack,
+)
 from .ledger import Columns, Tally
 from .options import CountingOptions
-from .tally import tally_ngrams
-
-_TALLY_THREADS = 2
 
 
 class NgramVocabulary:
-    def __init__(self, alphabet: Alphabet, options: CountingOptions, threaded: bool) -> None:
-        self._alphabet, self._options, self._threaded = alphabet, options, threaded
+    """A list of n-grams is n rows of symbols, with a column for each n-gram."""
+
+    def __init__(self, alphabet: Alphabet, options: CountingOptions) -> None:
+        self._alphabet, self._options = alphabet, options
         self._ngrams = np.empty((options.n, 0), np.uint8)
 
     def __len__(self) -> int:
         return self._ngrams.shape[1]
 
-    def tallies(self, blocks: Iterable[Block]) -> Iterator[Tally]:
-        """Tallies in order while the next block is read, holding only a few at a time."""
-        if not self._threaded:
-            yield from (tally_ngrams(block, self._options) for block in blocks)
-            return
-        with ThreadPoolExecutor(_TALLY_THREADS) as pool:
-            running: deque[Future[Tally]] = deque()
-            for block in blocks:
-                running.append(pool.submit(tally_ngrams, block, self._options))
-                if len(running) > _TALLY_THREADS:
-                    yield running.popleft().result()
-            while running:
-                yield running.popleft().result()
+    def tally(self, block: Block) -> Tally[np.ndarray]:
+        """Counts by the fastest way that the number of possible n-grams allows."""
+        base, n, rows = block.alphabet_size, self._options.n, len(block.row_starts)
+        space, size = base**n, max(0, len(block.symbols) - n + 1)
+        windows = [block.symbols[place : place + size] for place in range(n)]
 
-    def entries(self, tallies: Sequence[Tally]) -> np.ndarray:
-        known = len(self)
-        ngrams = np.hstack([self._ngrams, *(tally.ngrams for tally in tallies)])
+        def wanted(keys: np.ndarray | None) -> np.ndarray:
+            places = windows if keys is None else list(unpack(keys, base, n))
+            return _are_ngrams(places, self._options)
+
+        if space * rows >= KEY_SPACE:
+            positions = np.flatnonzero(wanted(None))
+            ranks, distinct = rank_sequences([window[positions] for window in windows])
+            firsts = positions[examples(ranks, distinct)]
+            ngrams = np.array([window[firsts] for window in windows])
+            row_starts = np.searchsorted(positions, block.row_starts)
+            row_sizes, columns, counts = count_cells(ranks, distinct, row_starts)
+        else:
+            keys = pack(windows, base, key_type(space * rows))
+            row_sizes, keys, counts = count_cells(keys, space, block.row_starts, wanted)
+            columns = np.arange(len(keys))
+            if rows > 1:
+                columns, distinct = rank(keys, space)
+                keys = keys[examples(columns, distinct)]
+            ngrams = unpack(keys, base, n)
+        return Tally(ngrams, block.first_row, row_sizes, columns, counts, block.continues)
+
+    def enter(self, lists: Sequence[np.ndarray]) -> list[np.ndarray]:
+        ngrams = np.hstack([self._ngrams, *lists])
         ranks, distinct = rank_sequences(list(ngrams))
-        entry_of_rank = np.full(distinct, -1, np.int32)
-        entry_of_rank[ranks[:known]] = np.arange(known)
-        new = np.flatnonzero(entry_of_rank < 0)
-        entry_of_rank[new] = np.arange(known, distinct)
-        self._ngrams = np.hstack([self._ngrams, ngrams[:, examples(ranks, distinct)[new]]])
-
-        ends = np.cumsum([tally.ngrams.shape[1] for tally in tallies])
-        by_tally = np.split(entry_of_rank.take(ranks[known:]), ends[:-1])
-        return np.concatenate(
-            [own.take(t.columns) for own, t in zip(by_tally, tallies, strict=True)]
-        )
+        entries, kept = number_after(len(self), ranks, examples(ranks, distinct))
+        self._ngrams = ngrams.take(kept, axis=1)
+        return np.split(entries, np.cumsum([own.shape[1] for own in lists[:-1]], dtype=int))
 
     def by_frequency(self, totals: np.ndarray) -> Columns:
         letters = np.array(self._alphabet.letters, object)
@@ -62,7 +73,7 @@ class NgramVocabulary:
         rarity = (totals.max(initial=0) - totals).astype(np.int64)
         columns, width = rank_sequences([rarity, *map(letter_ranks.take, self._ngrams)])
         ngrams = self._ngrams[:, examples(columns, width)]
-        return Columns(columns, width, partial(_spell_out, letters, ngrams))
+        return Columns(columns, partial(_spell_out, letters, ngrams))
 
     def positions_in(self, features: Sequence[str]) -> np.ndarray:
         n = self._options.n
@@ -78,6 +89,17 @@ class NgramVocabulary:
         return position_of_rank.take(ranks[len(features) :])
 
 
-def _spell_out(letters: np.ndarray, ngrams: np.ndarray, columns: np.ndarray) -> np.ndarray:
-    places = letters[ngrams[:, columns]].tolist()
-    return np.array(list(map("".join, zip(*places, strict=True))), object)
+def _are_ngrams(places: Sequence[np.ndarray], options: CountingOptions) -> np.ndarray:
+    if options.boundaries == "marked" and options.n == 2:
+        return (places[0] != GAP) | (places[1] != GAP)
+    if options.boundaries == "marked" and options.n > 2:
+        places = places[1:-1]
+    letters_only = places[0] != GAP
+    for place in places[1:]:
+        letters_only &= place != GAP
+    return letters_only
+
+
+def _spell_out(letters: np.ndarray, ngrams: np.ndarray, columns: np.ndarray) -> list[str]:
+    places = letters[ngrams.take(columns, axis=1)].tolist()
+    return list(map("".join, zip(*places, strict=True)))
