@@ -7,7 +7,6 @@ import pytest
 import scipy.sparse as sp
 from Orange.classification import LogisticRegressionLearner
 from Orange.data import ContinuousVariable, DiscreteVariable, Domain, StringVariable, Table
-from Orange.data.io import FileFormat
 
 from orangecontrib.doclength import (
     InputError,
@@ -22,6 +21,7 @@ from orangecontrib.doclength import (
 )
 from orangecontrib.doclength.core.scaling.normalization import METHODS
 from orangecontrib.doclength.tables import building
+from tests.support.files import reopened
 from tests.support.made_up import dialect_table, dialect_texts, text_table
 
 TEXTS = dialect_table()
@@ -32,11 +32,6 @@ COUNTS = NgramCounter(top=60)(TEXTS)
 
 def threshold_of(table, **options):
     return SampleSizeThreshold(**options).estimate(table).length
-
-
-def reopened(table, path, annotations=True):
-    FileFormat.writers[path.suffix].write(str(path), table, annotations)
-    return Table.from_file(str(path))
 
 
 def test_the_counter_keeps_rows_class_and_metas():

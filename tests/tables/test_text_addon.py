@@ -1,6 +1,8 @@
+import re
+
 import numpy as np
 import pytest
-from Orange.data import Domain
+from Orange.data import Domain, Table
 
 from orangecontrib.doclength import (
     InputError,
@@ -78,3 +80,35 @@ def test_words_are_not_measured_in_letter_pairs(tales):
 def test_weighted_words_are_not_taken_for_counts(tales):
     with pytest.raises(InputError, match="not counts"):
         SampleSizeThreshold()(bag_of_words(tales, wglobal="IDF"))
+
+
+def frequent_words(corpus, keep):
+    from orangecontrib.text import preprocess as steps
+
+    chain = [steps.LowercaseTransformer(), steps.RegexpTokenizer(r"\w+")]
+    return steps.PreprocessorList(chain + [steps.MostFrequentTokensFilter(keep)] * bool(keep))(
+        corpus
+    )
+
+
+def test_lengths_count_the_words_that_were_dropped(tales):
+    expected = [len(re.findall(r"\w+", text.lower())) for text in tales.documents]
+    whole = bag_of_words(frequent_words(tales, None))
+    fewer = whole.transform(Domain(whole.domain.attributes[:50], metas=whole.domain.metas))
+    frequent = bag_of_words(frequent_words(tales, 100))
+    for table in (whole, fewer, frequent, Table.from_table_rows(frequent, slice(None))):
+        assert ShortDocumentFilter(1)(table).get_column("Length").tolist() == expected
+    binary = bag_of_words(frequent_words(tales, None), wlocal="Binary")
+    assert ShortDocumentFilter(1)(binary).get_column("Length").tolist() == expected
+    with pytest.raises(InputError, match="Binary"):
+        SampleSizeThreshold()(binary)
+    with pytest.raises(InputError, match="no lengths"):
+        SampleSizeThreshold()(Table.from_table(Domain(frequent.domain.attributes), frequent))
+
+
+def test_normalized_words_feed_topic_modelling(flow, tales):
+    normalizer = flow.add(
+        "Length Normalizer", flow.source(bag_of_words(frequent_words(tales, 200)))
+    )
+    topics = flow.add("Topic Modelling", normalizer)
+    assert flow.output(topics, "Corpus").get_column("Topic 10").any()

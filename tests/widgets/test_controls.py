@@ -12,8 +12,8 @@ from orangecontrib.doclength.widgets import owngramcounter
 from orangecontrib.doclength.widgets.parts.folder_drop import FolderDropHandler
 from orangecontrib.doclength.widgets.parts.form import NO_COLUMN
 from tests.support.canvas import APP, Workflow, choose, messages
+from tests.support.files import reopened
 from tests.support.made_up import dialect_table, dialect_texts, number_table, text_table
-from tests.tables.test_chain import reopened
 from tests.tables.test_folders import write
 from tests.widgets.test_analysis import COUNTER, FILTER, NORMALIZER, THRESHOLD, clustering
 

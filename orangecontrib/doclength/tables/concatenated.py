@@ -21,7 +21,7 @@ _COUNT_ONCE = "Concatenate the texts first, and count them together."
 def require_one_way(data: Table) -> None:
     records = [read_record(variable) for variable in length_columns(data)]
     ways = {(c.options, c.preprocessed) for record in records for c in record.counted}
-    units = sorted({record.unit for record in records})
+    units = sorted({options.unit_name for options, _ in ways} | {r.unit for r in records})
     if len(ways) > 1 or len(units) > 1:
         how = " and ".join(units) if len(units) > 1 else f"{units[0]} with different options"
         raise InputError(f"The table joins counts of {how}. {_COUNT_ONCE}")

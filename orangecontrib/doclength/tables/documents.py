@@ -30,7 +30,11 @@ def text_columns(data: Table) -> list[Variable]:
 
 
 def _has_letters(variable: Variable) -> bool:
-    return any(c.isalpha() for value in variable.values[:20] for c in value[:200])
+    return _any_letter(variable.values[:20])
+
+
+def _any_letter(values: Iterable[str]) -> bool:
+    return any(character.isalpha() for value in values for character in value[:200])
 
 
 def choose_text_column(data: Table, name: str | None = None) -> Variable:
@@ -177,7 +181,9 @@ def title_column(data: Table) -> Variable | None:
     if preferred:
         return preferred[0]
     strings = [variable for variable in candidates if variable.is_string]
-    return min(strings, key=lambda variable: _typical_size(data, variable), default=None)
+    # File types a column as text for one odd number in it.
+    worded = [v for v in strings if _any_letter(_as_strings(v, data.get_column(v)[:3]))]
+    return min(worded or strings, key=lambda v: _typical_size(data, v), default=None)
 
 
 def categories(data: Table) -> list[Variable]:

@@ -27,7 +27,7 @@ from .documents import Names
 from .foreign import bags
 from .foreign.answers import ROW_SUMS, UNANSWERED, Answers, OpenQuestion
 from .foreign.sheet import arrange
-from .foreign.values import interpret
+from .foreign.values import ARE_WEIGHTS, interpret
 from .model.labels import without_role
 from .model.record import (
     DEFAULT_UNIT,
@@ -40,7 +40,15 @@ from .model.record import (
     recording,
     without_record,
 )
-from .model.scales import is_frequency, is_recorded, is_word, on_scale, read_scale
+from .model.scales import (
+    as_weight,
+    is_frequency,
+    is_recorded,
+    is_weight,
+    is_word,
+    on_scale,
+    read_scale,
+)
 from .numbers import is_plain_number, read_numbers
 from .restoring import restored
 
@@ -113,6 +121,8 @@ def _open_foreign(data: Table, answers: Answers) -> Opened:
         obstacle = _why_not_counts(table, found, length, lengths)
     if not obstacle:
         table = _labelled(table, reading.values, reading.normalization)
+    elif answers.values == "weights":
+        table = rebuilt(table, features=(list(map(as_weight, table.domain.attributes)), table.X))
     return Opened(
         table, found, length, lengths, reading.normalization, obstacle, notes + reading.notes
     )
@@ -206,6 +216,8 @@ def _why_not_counts(
     table: Table, found: Survey, length: Variable, lengths: np.ndarray
 ) -> InputError | None:
     features = table.domain.attributes
+    if features and is_weight(features[0]):
+        return InputError(ARE_WEIGHTS)
     making = bags.making_of(features[0]) if features else None
     if making and (settings := bags.weighting(making)):
         return InputError(

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 import scipy.sparse as sp
 from Orange.data import Domain, StringVariable, Table, Variable
+from Orange.util import dummy_callback
 
 from ...core.progress import Progress, no_progress
 from ..documents import declared_texts, read_whole_texts
@@ -68,5 +69,5 @@ def _unfiltered_tokens(making: Any, texts: list[str]) -> list[list[str]]:
     )
     for step in getattr(making.preprocessor, "preprocessors", ()):
         if not isinstance(step, BaseTokenFilter):
-            corpus = step(corpus, no_progress)
+            corpus = step(corpus, dummy_callback)
     return list(corpus.ngrams_iterator(" ", include_postags=True))

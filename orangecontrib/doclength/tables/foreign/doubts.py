@@ -27,7 +27,8 @@ def odd_columns(names: Sequence[str], values: Matrix, sums: np.ndarray) -> OpenQ
     """Years, running numbers, totals and the like."""
     largest = np.argsort(-column_sums(values), kind="stable")[:_LARGEST].tolist()
     odd = set(_unlike_words(names))
-    odd |= {column for column in largest if names[column].lower() in _FIGURE_NAMES}
+    if len(set(map(len, names))) > 1:  # among letter pairs, id is just a pair
+        odd |= {column for column in largest if names[column].lower() in _FIGURE_NAMES}
     if len(names) > 2 and len(sums) > 2:
         examined = sorted({0, len(names) - 1, *largest})
         cells = dense(values[:, examined])

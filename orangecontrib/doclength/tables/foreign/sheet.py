@@ -77,10 +77,10 @@ def _with_numbers(data: Table, excluded: tuple[str, ...], notes: list[str]) -> T
     ]
     taken = {variable.name for variable in numeric}
     rest = [(v, data.get_column(v)) for v in data.domain.attributes if v.name not in taken]
-    title, metas, written = title_column(data), [], {}
+    metas, written = [], {}
     for variable, column in [*meta_columns(data), *rest]:
         is_text = variable.is_string or variable.is_discrete
-        skip = variable is title or role_of(variable) or variable.name in excluded
+        skip = role_of(variable) or variable.name in excluded
         if is_text and not skip and (found := written_counts(data, variable)):
             written[variable.name] = found
         else:
@@ -125,7 +125,7 @@ def length_candidates(data: Table, documents_in: str | None) -> list[str]:
 def _transposed(table: Table) -> Table:
     require_table_width(len(table))
     names = np.array([[variable.name] for variable in table.domain.attributes], object)
-    words = get_unique_names_duplicates(["Document", *_row_names(table)], unique_from_first=True)
+    words = get_unique_names_duplicates(["Document", *_row_names(table)])
     domain = Domain(list(map(ContinuousVariable, words[1:])), metas=[StringVariable(words[0])])
     values = table.X.T.tocsr() if sp.issparse(table.X) else table.X.T.copy()
     turned = Table.from_numpy(domain, values, metas=names.reshape(-1, 1))
@@ -137,9 +137,10 @@ def _without_totals(table: Table, answers: Answers, notes: list[str]) -> Table:
     names = _row_names(table)
     suspects = [row for row, name in enumerate(names) if doubts.is_summary(name)]
     total = doubts.sum_of_the_rest(table.X, row_sums(table.X))
-    if total is not None and (
-        suspects == [total] or names[total] == f"Row {len(names)}" != "Row 3"
-    ):
+    is_nameless = (
+        total == len(names) - 1 and names[0] != "Row 1" and names[-1] == f"Row {len(names)}"
+    )
+    if total is not None and (suspects == [total] or is_nameless):
         notes.append(f"The row “{names[total]}” is the sum of the others, and was left out.")
         return take_rows(table, np.arange(len(table)) != total)
     suspects += [total] if total is not None and total not in suspects else []

@@ -11,6 +11,8 @@ from ...core.scaling.normalization import Normalization
 from . import doubts
 from .answers import Answers, OpenQuestion
 
+ARE_WEIGHTS = "The values are weights, not counts, and this step needs counts."
+
 _SAY_WHAT = "Say what they are under {}."
 # Rounded rates can give a few counts too many.
 _ROUNDING = 0.02
@@ -27,9 +29,12 @@ def interpret(table: Table, found: Survey, lengths: np.ndarray | None, answers: 
     values = table.X
     if found.missing or not values.shape[1]:
         return Reading(values)
-    if found.negative or answers.values == "weights":
-        kind = "negative" if found.negative else "weights"
-        return Reading(values, None, InputError(f"The values are {kind}, so they are not counts."))
+    if found.negative:
+        return Reading(
+            values, None, InputError("Some values are negative, so they are not counts.")
+        )
+    if answers.values == "weights":
+        return Reading(values, None, InputError(ARE_WEIGHTS))
     sum_to_one = not found.whole and np.allclose(found.row_sums[found.row_sums > 0], 1, atol=1e-4)
     if lengths is not None and (answers.values == "rates" or (sum_to_one and not answers.values)):
         return _as_rates(values, lengths, answers.per)

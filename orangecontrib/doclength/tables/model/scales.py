@@ -8,11 +8,13 @@ from Orange.data import Variable
 from ...core.errors import InputError
 from ...core.scaling.normalization import METHODS, Normalization
 from ...core.scaling.residuals import ResidualModel
+from .labels import labelled
 
 DIVISOR = "Divisor"
 
 _SCALE = "frequency"
 _COUNT = "count"
+_WEIGHT = "weight"
 
 
 def is_word(variable: Variable) -> bool:
@@ -28,6 +30,15 @@ def is_frequency(variable: Variable) -> bool:
 def is_recorded(variable: Variable) -> bool:
     """Whether one of our steps has vouched for what the column holds."""
     return _SCALE in variable.attributes
+
+
+def as_weight(variable: Variable) -> Variable:
+    """A copy that says that it leads to no counts."""
+    return labelled(variable.copy(), **{_SCALE: _WEIGHT})
+
+
+def is_weight(variable: Variable) -> bool:
+    return variable.attributes.get(_SCALE) == _WEIGHT
 
 
 def on_scale(variable: Variable, normalization: Normalization | None, column: int) -> Variable:
