@@ -4,11 +4,12 @@ import shutil
 
 import numpy as np
 import pytest
-from AnyQt.QtCore import QMimeData, QPointF, QRectF, Qt, QUrl
-from AnyQt.QtGui import QDropEvent
+from AnyQt.QtCore import QMimeData, QPoint, QPointF, QRectF, Qt, QUrl
+from AnyQt.QtGui import QDropEvent, QWheelEvent
 
 from orangecontrib.doclength import LengthNormalizer, NgramCounter, SampleSizeThreshold
 from orangecontrib.doclength.widgets import owngramcounter
+from orangecontrib.doclength.widgets.parts.axis import PlainAxis
 from orangecontrib.doclength.widgets.parts.folder_drop import FolderDropHandler
 from orangecontrib.doclength.widgets.parts.form import NO_COLUMN
 from tests.support.canvas import APP, Workflow, choose, messages
@@ -150,6 +151,35 @@ def test_hovering_names_the_document(flow):
         QPointF(np.log10(LENGTHS[row]), COUNTS.X[row, 0] / LENGTHS[row])
     )
     assert plot.text_at(plot.mapFromScene(scene_point)).startswith(f"d{row}: ")
+
+
+def test_documents_are_selected_in_a_zoomed_plot_and_forgotten_with_their_table(flow):
+    source = flow.source(COUNTS)
+    widget = flow.add(THRESHOLD, source)
+    flow.wait()
+    widget.show()
+    plot, view = widget.settling, widget.settling.plotItem.vb
+    plot.grab()
+    whole, middle = view.viewRange(), QPointF(plot.rect().center())
+    turn = QPoint(), QPoint(0, 240), Qt.NoButton, Qt.NoModifier, Qt.NoScrollPhase, False
+    APP.sendEvent(
+        plot.viewport(), QWheelEvent(middle, QPointF(plot.mapToGlobal(middle.toPoint())), *turn)
+    )
+    zoomed = view.viewRange()
+    assert np.ptp(zoomed[0]) < 0.8 * np.ptp(whole[0])
+    widget.select_area(plot, QRectF(0, 0, 3, 1))
+    assert set(flow.output(widget, "Selected Data").ids) == set(COUNTS.ids[LENGTHS <= 1000])
+    plot.grab()
+    assert np.allclose(view.viewRange(), zoomed)
+    source.send_table(NgramCounter()(dialect_table(seed=5)))
+    assert flow.output(widget, "Selected Data") is None
+
+
+def test_ticks_on_a_narrow_range_of_lengths_are_round(flow):
+    axis = PlainAxis("bottom")
+    axis.logarithmic = True
+    ticks = axis.tickValues(np.log10(2400), np.log10(4100), 600)[0][1]
+    assert axis.tickStrings(ticks, 1, 1) == ["2,500", "3,000", "3,500", "4,000"]
 
 
 def test_dragging_the_line_sets_the_threshold(flow):

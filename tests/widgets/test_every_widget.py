@@ -7,12 +7,14 @@ from pathlib import Path
 import numpy as np
 import pytest
 from AnyQt.QtCore import Qt
+from AnyQt.QtGui import QColor, QImage, QPalette
 from AnyQt.QtWidgets import QAbstractSpinBox, QLabel
 from Orange.data import Table
 
 from orangecontrib.doclength import NgramCounter, SampleSizeThreshold
 from orangecontrib.doclength import widgets as package
 from orangecontrib.doclength.widgets.parts.listing import Listing
+from orangecontrib.doclength.widgets.parts.plot import Plot
 from tests.support.canvas import APP, messages, registry, wait_until
 from tests.support.made_up import dialect_table, dialect_texts, number_table, text_table
 
@@ -125,17 +127,20 @@ def test_names_stay_text(flow, name):
         assert "<b>x" not in listing.model().index(0, 0).data(Qt.ToolTipRole)
 
 
-def held(widget):
-    """Makes the widget's next job run until it is cancelled."""
-    started = threading.Event()
-
-    def endless(progress):
+def endless(started):
+    def job(progress):
         started.set()
         while True:
             progress(0.5)
             threading.Event().wait(0.001)
 
-    widget.job = lambda: endless
+    return job
+
+
+def held(widget):
+    """Makes the widget's next job run until it is cancelled."""
+    started = threading.Event()
+    widget.job = lambda: endless(started)
     widget.refresh()
     del widget.job
     assert started.wait(30)
@@ -180,6 +185,52 @@ def test_rapid_changes_end_in_the_last_ones_result(flow, name):
     fresh = flow.add(name, source, **widget.settingsHandler.pack_data(widget))
     assert flow.output(widget).X.tolist() == flow.output(fresh).X.tolist()
     assert widget.outcome.methods == fresh.outcome.methods
+
+
+@pytest.mark.parametrize("name", WITH_INPUT)
+def test_the_old_result_goes_when_new_input_comes(flow, name):
+    widget, _ = connected(flow, name)
+    widget.job = lambda: endless(threading.Event())
+    widget.handleNewSignals()
+    assert widget.banner.headline.text() == "Working…"
+    assert not any(listing.model().rowCount() for listing in widget.findChildren(Listing))
+    assert not any(plot.plotItem.items for plot in widget.findChildren(Plot))
+    widget.cancel()
+
+
+def test_copying_takes_what_is_in_view_and_no_formula(flow):
+    texts = dialect_texts()[0]
+    names = [f"=1+{i}" for i in range(len(texts))]
+    widget, _ = connected(flow, "Short Document Filter", text_table(texts, names))
+    widget.pages.setCurrentWidget(widget.listing)
+    widget.copy_to_clipboard()
+    heading, *rows = (line.split("\t") for line in APP.clipboard().text().splitlines())
+    assert heading == ["Document", "Length"]
+    assert len(rows) == len(flow.output(widget, "Short Documents"))
+    assert all(name.startswith("'=1+") and length.isdecimal() for name, length in rows)
+    widget.listing.selectRow(1)
+    widget.copy_to_clipboard()
+    assert APP.clipboard().text().splitlines()[1:] == ["\t".join(rows[1])]
+
+
+@pytest.mark.parametrize("name", WITH_PLOTS)
+def test_figures_are_black_on_white_in_a_dark_palette(flow, name):
+    light = APP.palette()
+    dark = QPalette(QColor("#333"), QColor("#333"))
+    try:
+        APP.setPalette(dark)
+        widget, _ = connected(flow, name)
+        widget.show()
+        figure = widget.pages.figure()
+        APP.processEvents()
+        widget.copy_to_clipboard()
+        image = APP.clipboard().image().convertToFormat(QImage.Format_Grayscale8)
+        shades = np.frombuffer(image.constBits().asstring(image.sizeInBytes()), np.uint8)
+        assert np.median(shades) == 255
+        assert (shades < 60).sum() > 100
+        assert figure.palette().color(QPalette.Base).lightness() < 128
+    finally:
+        APP.setPalette(light)
 
 
 def test_without_automatic_apply_the_output_waits_for_the_button(flow):

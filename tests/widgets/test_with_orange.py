@@ -84,8 +84,12 @@ def test_a_threshold_stays_behind_at_concatenate_and_group_by(flow):
     assert len(flow.output(widget)) < 34
     assert "gave for 20 other documents" in widget.outcome.methods
 
-    grouped = flow.add("Group by", flow.source(marked))
-    widget = flow.add(FILTER, grouped)
+    medians = {
+        v: [("Median", "median", True)]
+        for v in (*marked.domain.attributes, marked.domain["Length"])
+    }
+    grouped = marked.groupby([marked.domain.class_var]).aggregate(medians)
+    widget = flow.add(FILTER, flow.source(grouped))
     assert len(flow.output(widget)) == 2
     assert "other documents" in widget.outcome.headline
 

@@ -82,8 +82,8 @@ def _obstacle(lengths: np.ndarray, cut: float) -> str:
     if not short.any():
         return ""
     is_most = short.mean() > 0.5
-    if is_most and np.count_nonzero(~short) < _FEWEST_TO_CLUSTER:
-        return "too alike for their length"
+    if np.count_nonzero(~short) < _FEWEST_TO_CLUSTER:
+        return "too alike for their length" if is_most else "too few to spare any"
     needed = _GAIN_FOR_A_MAJORITY if is_most else _GAIN_FOR_A_MINORITY
     if np.median(lengths[~short]) < needed * np.median(lengths[short]):
         return "too alike and too even in length" if is_most else "too even in length"

@@ -6,10 +6,11 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from AnyQt.QtCore import QAbstractTableModel, QModelIndex, Qt
-from AnyQt.QtGui import QKeyEvent, QKeySequence
+from AnyQt.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from AnyQt.QtWidgets import QApplication, QHeaderView, QTableView
 
 _REPORTED_ROWS = 100
+_MEASURED_ROWS = 70
 _WIDEST_COLUMN = 240
 _FORMULA_SIGNS = ("=", "+", "-", "@")
 
@@ -90,6 +91,7 @@ class _Model(QAbstractTableModel):
 class Listing(QTableView):
     def __init__(self, stretch_last: bool = False) -> None:
         super().__init__(showGrid=False, alternatingRowColors=True, wordWrap=False)
+        self._widths: list[int] = []
         self.setModel(_Model(self))
         self.setSelectionBehavior(QTableView.SelectRows)
         self.verticalHeader().hide()
@@ -107,12 +109,29 @@ class Listing(QTableView):
         model, header, metrics = self.model(), self.horizontalHeader(), self.fontMetrics()
         model.set_fields(fields)
         model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
-        for column, field in enumerate(fields):
-            texts = [field.title, *(field.text(row) for row in model.order[:30])]
-            width = max(map(metrics.horizontalAdvance, texts)) + 36
-            fills_rest = header.stretchLastSection() and column == len(fields) - 1
-            widest = _WIDEST_COLUMN * (2 if len(fields) <= 3 else 1)
-            self.setColumnWidth(column, 80 if fills_rest else min(width, widest))
+        self._widths = []
+        for field in fields:
+            rows = model.order[:: max(1, len(model.order) // _MEASURED_ROWS)]
+            texts = [field.title, *(field.text(row)[:150] for row in rows)]
+            self._widths.append(max(map(metrics.horizontalAdvance, texts)) + 36)
+        self._fit_columns()
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        self._fit_columns()
+
+    def _fit_columns(self) -> None:
+        """Long names get whatever room the other columns leave."""
+        widths = np.minimum(self._widths, _WIDEST_COLUMN)
+        wanted = np.array(self._widths) - widths
+        if self.horizontalHeader().stretchLastSection() and len(widths):
+            wanted[-1] = 0
+        spare = max(0, self.viewport().width() - widths.sum())
+        widths = widths + wanted * min(1, spare / max(1, wanted.sum()))
+        if self.horizontalHeader().stretchLastSection() and len(widths):
+            widths[-1] = 80
+        for column, width in enumerate(widths):
+            self.setColumnWidth(column, int(width))
 
     def as_cells(self) -> str:
         """The selected rows, or else all, to paste into a spreadsheet."""
