@@ -7,6 +7,7 @@ from pathlib import Path
 
 from markdown_it import MarkdownIt
 
+SECTIONS = {"widgets": "Widgets", "tutorials": "Lessons", "docs": "Manual", "methods": "Methods"}
 PAGE = """<!DOCTYPE html>
 <html lang="en"><head><meta charset="utf-8"/><title>{title}</title><style>
 body {{ font: 15px/1.5 sans-serif; max-width: 52em; margin: 1em auto; padding: 0 1em;
@@ -22,11 +23,11 @@ pre {{ background: #f4f4f4; padding: .6em; overflow-x: auto }}
 def render_help(root: Path, target: Path) -> None:
     shutil.rmtree(target, ignore_errors=True)
     markdown = MarkdownIt("commonmark").enable("table")
-    links: dict[str, list[str]] = {"widgets": [], "tutorials": [], "docs": []}
+    links: dict[str, list[str]] = {key: [] for key in SECTIONS}
     for source in sorted([*root.glob("docs/**/*.md"), *root.glob("tutorials/*.md")]):
         text = source.read_text(encoding="utf-8")
         title = escape(text.partition("\n")[0].lstrip("# "))
-        body = re.sub(r'(href="[^":]+)\.md"', r'\1.html"', markdown.render(text))
+        body = re.sub(r'(href="[^":]+)\.md(?=["#])', r"\1.html", markdown.render(text))
         path = source.relative_to(root).with_suffix(".html")
         home = "../" * len(path.parent.parts) + "index.html"
         _write(target / path, title, f'<p><a href="{home}">All pages and lessons</a></p>{body}')
@@ -37,7 +38,7 @@ def render_help(root: Path, target: Path) -> None:
     # Orange finds a widget's page by its name, under the element with the id "widgets".
     sections = (
         f'<div id="{key}"><h2>{heading}</h2><ul>{"".join(links[key])}</ul></div>'
-        for key, heading in (("widgets", "Widgets"), ("tutorials", "Lessons"), ("docs", "Manual"))
+        for key, heading in SECTIONS.items()
     )
     _write(target / "index.html", "Document Length", "<h1>Document Length</h1>" + "".join(sections))
 

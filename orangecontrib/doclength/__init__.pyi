@@ -15,7 +15,7 @@ from .core.threshold.rule import sample_size as sample_size
 from .core.threshold.verdict import judge as judge
 from .tables.counting import NgramCounter as NgramCounter
 from .tables.declaring import declare_table as declare_table
-from .tables.documents import without_texts as without_texts
+from .tables.exporting import without_texts as without_texts
 from .tables.filtering import ShortDocumentFilter as ShortDocumentFilter
 from .tables.folders import read_folder as read_folder
 from .tables.methods import methods_paragraph as methods_paragraph

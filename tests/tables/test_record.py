@@ -1,6 +1,7 @@
 """What a table's record makes possible after saving, selecting and concatenating."""
 
 import numpy as np
+import openpyxl
 import pytest
 from Orange.classification import LogisticRegressionLearner
 from Orange.data import Domain, StringVariable, Table
@@ -127,6 +128,14 @@ def test_texts_that_a_spreadsheet_cut_are_not_recounted(tmp_path):
     estimate = SampleSizeThreshold().estimate
     assert estimate(saved).length == estimate(NgramCounter()(long)).length
     assert len(NgramCounter()(reopened(long, tmp_path / "x.tab"))) == len(long)
+
+
+def test_a_table_for_a_spreadsheet_holds_no_formula(tmp_path):
+    texts = text_table(["abc", "bcd"], ["=1+1", "plain"], ["=2+2", "x"])
+    saved = reopened(without_texts(NgramCounter()(texts)), tmp_path / "x.xlsx")
+    sheet = openpyxl.load_workbook(tmp_path / "x.xlsx").active
+    assert "f" not in {cell.data_type for row in sheet.iter_rows() for cell in row}
+    assert [str(saved[0][name]) for name in ("title", "dialect")] == ["=1+1", "=2+2"]
 
 
 def test_one_paragraph_tells_the_chain_in_order(tmp_path):

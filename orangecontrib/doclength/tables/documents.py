@@ -8,8 +8,6 @@ from Orange.data import Table, Variable
 
 from ..core.errors import InputError
 from ..core.phrases import listed
-from .building import meta_columns, rebuilt
-from .model.history import read_history, with_history
 from .model.labels import role_of
 from .model.record import length_columns, read_record
 
@@ -108,28 +106,6 @@ def read_whole_texts(data: Table, variable: Variable) -> list[str]:
         f"{_CELL_SIZES[-1]:,} characters, where saving as .xlsx cuts it. Read the original "
         "files, or a table saved as .tab."
     )
-
-
-def without_texts(data: Table) -> Table:
-    """`data`, a table of counts or results, without the texts that were counted.
-
-    It is far smaller to save, and fits a spreadsheet. A Corpus becomes a plain table.
-    """
-    counted = {c.text for v in length_columns(data) for c in read_record(v).counted}
-    texts = [v for v in data.domain.metas if v.name in counted] or declared_texts(data)
-    if not texts:
-        return data
-    metas = meta_columns(data, texts)
-    if metas and (steps := read_history(data)):
-        metas = [(with_history(v, []), column) for v, column in metas]
-        metas[-1] = with_history(metas[-1][0], steps), metas[-1][1]
-    kept = rebuilt(data, metas=metas)
-    weights = kept.W if kept.has_weights() else None
-    plain = Table.from_numpy(
-        kept.domain, kept.X, kept.Y, kept.metas, weights, kept.attributes, kept.ids
-    )
-    plain.name = data.name
-    return plain
 
 
 def _as_strings(variable: Variable, values: np.ndarray) -> list[str]:

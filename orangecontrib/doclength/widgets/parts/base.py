@@ -14,7 +14,7 @@ from Orange.widgets.widget import Msg, OWWidget
 from orangewidget.io import PdfFormat, PngFormat, SvgFormat
 
 from ...core.errors import InputError
-from ...tables.documents import without_texts
+from ...tables.exporting import without_texts
 from .banner import Banner
 from .outcome import Job, Outcome
 from .pages import Pages, on_white

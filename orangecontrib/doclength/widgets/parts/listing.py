@@ -9,10 +9,11 @@ from AnyQt.QtCore import QAbstractTableModel, QModelIndex, Qt
 from AnyQt.QtGui import QKeyEvent, QKeySequence, QResizeEvent
 from AnyQt.QtWidgets import QApplication, QHeaderView, QTableView
 
+from ...tables.exporting import FORMULA_SIGNS
+
 _REPORTED_ROWS = 100
 _MEASURED_ROWS = 70
 _WIDEST_COLUMN = 240
-_FORMULA_SIGNS = ("=", "+", "-", "@")
 
 
 def tooltip(text: str) -> str:
@@ -23,7 +24,7 @@ def tooltip(text: str) -> str:
 def as_cell(text: str) -> str:
     """One cell of a spreadsheet, which reads it as text and never as a formula."""
     text = " ".join(text.split())
-    return f"'{text}" if text.startswith((*_FORMULA_SIGNS, '"')) else text
+    return f"'{text}" if text.startswith((*FORMULA_SIGNS, '"')) else text
 
 
 class Field(NamedTuple):
