@@ -1,14 +1,15 @@
 """Turns text into symbols: one small integer for each letter as it is counted."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 import numpy as np
 
 from ..errors import LimitError
 from ..limits import MAX_DISTINCT_LETTERS, MAX_MARKS_IN_A_ROW
-from ..text.letters import BRACKETS, TEXT_BREAK, attaches, is_letter
+from ..text.letters import BRACKETS, TEXT_BREAK, attaches, is_letter, never_folds
 from .characters import CODE_POINTS, distinct_codes, to_codes, to_text
-from .keys import examples, rank_sequences, run_starts
+from .keys import examples, positions_of, rank_sequences, run_starts
 from .options import WORD_MARKER, CountingOptions
 
 _PENDING = 0  # zero, so that the untouched part of the lookup table costs no memory
@@ -54,8 +55,7 @@ class Alphabet:
 
     def encode(self, text: str, document_starts: np.ndarray) -> np.ndarray:
         """The symbols of `text`, which must not begin with an attaching character."""
-        codes = to_codes(text)
-        symbols = self._symbol_of_code.take(codes, mode="wrap")
+        codes, symbols = self._look_up(text)
         symbols[document_starts] = DOCUMENT_START
         if symbols.min() == _PENDING:
             symbols = self._resolve_pending(text, codes, symbols)
@@ -72,9 +72,19 @@ class Alphabet:
             symbols[symbols == _HARD_GAP] = GAP
         return symbols
 
+    def _look_up(self, text: str) -> tuple[np.ndarray, np.ndarray]:
+        table = self._symbol_of_code
+        if table.itemsize == 1:
+            # Text of a byte a character is translated in half the time.
+            with suppress(UnicodeEncodeError):
+                raw = bytearray(text, "latin-1")
+                return np.asarray(raw), np.asarray(raw.translate(table[:256].tobytes()))
+        codes = to_codes(text)
+        return codes, table.take(codes, mode="wrap")
+
     def _without_brackets(self, symbols: np.ndarray) -> np.ndarray:
         """Brackets vanish between two letters, and are gaps elsewhere."""
-        brackets = np.flatnonzero(symbols == _BRACKET)
+        brackets = positions_of(_BRACKET, symbols)
         before, after = (symbols.take(brackets + step, mode="clip") for step in (-1, 1))
         inside = brackets[np.minimum(before, after) >= self._first_letter]
         symbols[brackets] = GAP
@@ -106,16 +116,20 @@ class Alphabet:
         return self._spellings[cluster]
 
     def _learn(self, code: int) -> None:
-        if attaches(chr(code)):
+        character = chr(code)
+        if never_folds(character):
+            spelling = [self._symbol(character)]
+        elif attaches(character):
             self._kind_of_code[code] = _ATTACHES
             return
+        else:
+            spelling = self._spell(character)
         self._kind_of_code[code] = _STANDS_ALONE
-        spelling = self._spell(chr(code))
         if len(spelling) == 1:
             self._symbol_of_code[code] = spelling[0]
 
     def _resolve_pending(self, text: str, codes: np.ndarray, symbols: np.ndarray) -> np.ndarray:
-        pending = np.flatnonzero(symbols == _PENDING)
+        pending = positions_of(_PENDING, symbols)
         pending_codes = codes[pending].astype(np.intp)
         unseen = pending_codes[self._kind_of_code[pending_codes] == _UNSEEN]
         if len(unseen):

@@ -14,6 +14,7 @@ from ..progress import Progress
 from ..text.letters import attaches
 from ..text.spelling import HYPHENS, LINE_END_HYPHEN
 from .alphabet import DOCUMENT_START, GAP, Alphabet
+from .keys import positions_of
 from .options import CountingOptions
 
 BLOCK_CHARACTERS = 400_000
@@ -71,7 +72,7 @@ class _Reader:
         sizes = np.fromiter(map(len, texts), np.intp, len(texts)) + len(_OPENING)
         starts = np.append(0, np.cumsum(sizes))
         symbols = self._alphabet.encode(_OPENING.join(["", *texts, ""]), starts)
-        starts = np.flatnonzero(symbols == DOCUMENT_START)
+        starts = positions_of(DOCUMENT_START, symbols)
         symbols[starts] = GAP
         return Block(symbols, len(self._alphabet.letters), first_row, starts[:-1], False)
 

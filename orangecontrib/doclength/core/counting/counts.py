@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import scipy.sparse as sp
@@ -233,6 +233,9 @@ def as_texts(texts: Iterable[str | None]) -> list[str]:
         raise InputError("Give a list of texts, not one text: [text].")
     if hasattr(texts, "keys") and getattr(texts, "ndim", 2) > 1:
         raise InputError("Give a list of texts: a dictionary's values, or one column of a table.")
+    texts = list(texts)
+    if set(map(type, texts)) <= {str}:
+        return cast(list[str], texts)
     return [t if isinstance(t, str) else _missing_text(t) for t in texts]
 
 

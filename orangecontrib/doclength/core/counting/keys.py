@@ -38,6 +38,18 @@ def run_starts(ordered: np.ndarray) -> np.ndarray:
     return starts
 
 
+def positions_of(value: int, symbols: np.ndarray) -> np.ndarray:
+    """Where `value` stands. If it is rare, eight places are passed over at a time."""
+    found = np.zeros((len(symbols) + 7) // 8 * 8, bool)
+    np.equal(symbols, value, out=found[: len(symbols)])
+    if np.count_nonzero(found) * 50 > len(found):
+        return np.flatnonzero(found)
+    eights = found.view(np.uint64)
+    holding = np.flatnonzero(eights != 0)
+    within = np.flatnonzero(eights.take(holding).view(bool))
+    return holding.take(within >> 3) * 8 + (within & 7)
+
+
 def _fits_a_table(space: int, size: int) -> bool:
     return space <= 8 * size + 4096
 

@@ -58,7 +58,7 @@ class Ledger:
 
     def __init__(self, vocabulary: Vocabulary[Any], options: CountingOptions, rows: int) -> None:
         self.vocabulary = vocabulary
-        self.totals = np.empty(0)
+        self.totals = np.empty(0, np.int64)
         self.lengths = np.zeros(rows, np.int64)
         self._options = options
         self._waiting: list[Tally[Any]] = []
@@ -115,7 +115,7 @@ class Ledger:
         self._unfinished = batch.data[finished:].copy(), batch.indices[finished:].copy()
         if last.continues:
             batch = batch[:-1]
-        totals = np.bincount(batch.indices, batch.data, batch.shape[1]).astype(float)
+        totals = np.asarray(batch.sum(axis=0)).ravel()
         totals[: len(self.totals)] += self.totals
         self.totals = totals
         self.lengths[first_row : first_row + batch.shape[0]] = np.asarray(batch.sum(axis=1)).ravel()

@@ -70,7 +70,7 @@ class NgramVocabulary:
     def by_frequency(self, totals: np.ndarray) -> Columns:
         letters = np.array(self._alphabet.letters, object)
         letter_ranks = np.argsort(np.argsort(letters)).astype(np.min_scalar_type(len(letters)))
-        rarity = (totals.max(initial=0) - totals).astype(np.int64)
+        rarity = totals.max(initial=0) - totals
         columns, width = rank_sequences([rarity, *map(letter_ranks.take, self._ngrams)])
         ngrams = self._ngrams[:, examples(columns, width)]
         return Columns(columns, partial(_spell_out, letters, ngrams))

@@ -55,6 +55,15 @@ def attaches(character: str) -> bool:
     return is_mark(first) or is_invisible(first) or _COMPOSING.match(first) is not None
 
 
+def never_folds(character: str) -> bool:
+    """A quick test that clears the thousands of letters of Chinese and Korean."""
+    return (
+        unicodedata.category(character) == "Lo"
+        and not unicodedata.decomposition(character)
+        and not _COMPOSING.match(character)
+    )
+
+
 def plain_form(character: str) -> str:
     """What a letter variant such as ᵗ or Ｎ stands for. Signs such as ™ stay as they are."""
     kind, _, codes = unicodedata.decomposition(character).partition(" ")
