@@ -135,7 +135,7 @@ def test_a_table_for_a_spreadsheet_holds_no_formula(tmp_path):
     saved = reopened(without_texts(NgramCounter()(texts)), tmp_path / "x.xlsx")
     sheet = openpyxl.load_workbook(tmp_path / "x.xlsx").active
     assert "f" not in {cell.data_type for row in sheet.iter_rows() for cell in row}
-    assert [str(saved[0][name]) for name in ("title", "dialect")] == ["=1+1", "=2+2"]
+    assert [str(saved[0][name]) for name in ("title", "dialect")] == ["=1+1", "'=2+2"]
 
 
 def test_one_paragraph_tells_the_chain_in_order(tmp_path):

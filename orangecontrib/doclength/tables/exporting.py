@@ -15,7 +15,8 @@ def without_texts(table: Table) -> Table:
     """`table`, of counts or results, without the texts that were counted.
 
     It is far smaller to save, and fits a spreadsheet: a name that would be read as a formula
-    gets a space in front, which Orange drops on reading. A Corpus becomes a plain table.
+    gets a space in front, which Orange drops on reading, and a category an apostrophe.
+    A Corpus becomes a plain table.
     """
     counted = {how.text for v in length_columns(table) for how in read_record(v).counted}
     texts = [v for v in table.domain.metas if v.name in counted] or declared_texts(table)
@@ -42,5 +43,7 @@ def _plain_cells(column: np.ndarray) -> np.ndarray:
 
 
 def _with_plain_values(variable: Variable) -> Variable:
-    values = tuple(map(_plain, variable.values)) if variable.is_discrete else ()
+    # The header lists a category's values without their spaces, so these need an apostrophe.
+    named = variable.values if variable.is_discrete else ()
+    values = tuple(f"'{value}" if value.startswith("=") else _plain(value) for value in named)
     return variable.copy(values=values) if values and values != variable.values else variable
