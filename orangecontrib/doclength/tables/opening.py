@@ -8,7 +8,7 @@ from Orange.data import ContinuousVariable, Table, Variable
 
 from ..core.counting.counts import count_with
 from ..core.errors import InputError
-from ..core.matrices import Matrix, Survey, dense, exceeds, survey
+from ..core.matrices import Matrix, Survey, exceeds, survey
 from ..core.phrases import listed
 from ..core.progress import Progress
 from ..core.scaling.normalization import Normalization
@@ -144,7 +144,7 @@ def _recorded_length(table: Table, name: str | None, are_tokens: bool) -> Variab
 
 
 def _read_lengths(table: Table, variable: Variable) -> np.ndarray:
-    lengths = dense(read_numbers(table, [variable]))[:, 0]
+    lengths = table.get_column(variable).astype(float)
     if not (lengths >= 0).all():
         raise OpenQuestion(
             f"“{variable.name}” has missing or negative values, so it cannot give the lengths.",

@@ -13,7 +13,7 @@ from ...core.phrases import listed
 from ..building import Column, meta_columns, rebuilt, require_table_width, take_rows
 from ..documents import read_texts, title_column
 from ..model.labels import role_of
-from ..model.record import LENGTH, is_length
+from ..model.record import LENGTH, is_length, length_columns
 from ..model.scales import DIVISOR, is_frequency
 from ..numbers import holds_numbers, is_plain_number, read_numbers
 from . import doubts
@@ -25,6 +25,7 @@ _OUR_METAS = frozenset(
     {DIVISOR, "Reliability", "Stays in group", "Goes there", "Silhouette", "Probability"}
     | {"Vector norm", "Distance from centre", "Component 1", "Component 2", "Support"}
 )
+_SAMPLED = 200
 
 
 class Sheet(NamedTuple):
@@ -47,20 +48,16 @@ def arrange(data: Table, answers: Answers) -> Sheet:
     elif answers.not_documents:
         names = _row_names(table)
         table = take_rows(table, np.array([n not in answers.not_documents for n in names], bool))
-    if not len(table) or not table.domain.attributes:
-        return Sheet(table, _length_column(table, answers, notes), notes)
-    if answers.documents_in is None and not any(map(is_length, table.domain.metas)):
-        title = title_column(table)
-        if question := doubts.may_be_transposed(
-            title.name if title else "",
-            _row_names(table) if title else [],
-            [variable.name for variable in table.domain.attributes],
-            table.X,
-            row_sums(table.X),
-        ):
+    # Beside a recorded length, as after PCA, the rows are known to be documents.
+    if len(table) and table.domain.attributes and not length_columns(table):
+        title, sums = title_column(table), row_sums(table.X)
+        names = _row_names(table) if title else []
+        columns = [variable.name for variable in table.domain.attributes]
+        heading = title.name if title else ""
+        question = doubts.may_be_transposed(heading, names, columns, table.X, sums)
+        if question and answers.documents_in is None:
             raise question
-    if not any(map(is_length, table.domain.metas)):
-        table = _without_totals(table, answers, notes)
+        table = _without_totals(table, names, sums, answers, notes)
     length = _length_column(table, answers, notes)
     return Sheet(_set_aside(table, [length] if length else []), length, notes)
 
@@ -104,7 +101,11 @@ def _with_numbers(data: Table, excluded: tuple[str, ...], notes: list[str]) -> T
 def _row_names(table: Table) -> list[str]:
     title = title_column(table)
     names = read_texts(table, title) if title else [""] * len(table)
-    return [name or f"Row {row}" for row, name in enumerate(names, 1)]
+    return [name or _unnamed(row) for row, name in enumerate(names)]
+
+
+def _unnamed(row: int) -> str:
+    return f"Row {row + 1}"
 
 
 def names_to_tick(data: Table, documents_in: str | None) -> tuple[list[str], list[str]]:
@@ -133,19 +134,19 @@ def _transposed(table: Table) -> Table:
     return turned
 
 
-def _without_totals(table: Table, answers: Answers, notes: list[str]) -> Table:
-    names = _row_names(table)
+def _without_totals(
+    table: Table, names: list[str], sums: np.ndarray, answers: Answers, notes: list[str]
+) -> Table:
     suspects = [row for row, name in enumerate(names) if doubts.is_summary(name)]
-    total = doubts.sum_of_the_rest(table.X, row_sums(table.X))
-    is_nameless = (
-        total == len(names) - 1 and names[0] != "Row 1" and names[-1] == f"Row {len(names)}"
-    )
-    if total is not None and (suspects == [total] or is_nameless):
-        notes.append(f"The row “{names[total]}” is the sum of the others, and was left out.")
-        return take_rows(table, np.arange(len(table)) != total)
-    suspects += [total] if total is not None and total not in suspects else []
+    total = doubts.sum_of_the_rest(table.X, sums)
+    if total is not None:
+        is_nameless = names[total:] == [_unnamed(total)]
+        if suspects == [total] or is_nameless:
+            notes.append(f"The row “{names[total]}” is the sum of the others, and was left out.")
+            return take_rows(table, np.arange(len(table)) != total)
+        suspects = sorted({*suspects, total})
     if suspects and answers.documents_in != "rows":
-        raise doubts.odd_rows([names[row] for row in suspects])
+        raise doubts.odd_rows([names[row] if names else _unnamed(row) for row in suspects])
     return table
 
 
@@ -168,7 +169,7 @@ def _total_column(variables: list[Variable], values: Matrix) -> Variable | None:
     """A column that is the sum of the others, or is named like one and covers them."""
     if len(variables) < 2 or not values.shape[0]:
         return None
-    index = int(column_sums(values).argmax())
+    index = int(column_sums(values[:_SAMPLED]).argmax())
     own = dense(values[:, [index]])[:, 0]
     others = row_sums(values) - own
     is_sum = len(variables) > 2 and len(own) > 1 and own.any() and np.array_equal(own, others)
