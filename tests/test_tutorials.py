@@ -35,7 +35,7 @@ def test_lesson_1(lesson):
     assert clusters(lesson, lesson["Tree of counts"], "title")[0] == longest
     assert clusters(lesson, lesson["Tree of probabilities"], "title")[0] == early
     assert headline(lesson, "Diagnose counts") == "Length dominates: normalize."
-    assert headline(lesson, "Diagnose probabilities") == "No sign of a length effect."
+    assert headline(lesson, "Diagnose probabilities") == "Length itself has little effect."
     lesson[NORMALIZER].controls.method["pivoted"].click()
     lesson[NORMALIZER].controls.slope.setValue(0)
     assert clusters(lesson, lesson["Tree of probabilities"], "title")[0] == longest

@@ -16,7 +16,7 @@ from tests.support.canvas import APP, Workflow, choose, messages
 from tests.support.files import reopened
 from tests.support.made_up import dialect_table, dialect_texts, number_table, text_table
 from tests.tables.test_folders import write
-from tests.widgets.test_analysis import COUNTER, FILTER, NORMALIZER, THRESHOLD, clustering
+from tests.widgets.test_analysis import COUNTER, FILTER, NORMALIZER, THRESHOLD
 
 TEXTS = dialect_table()
 COUNTS = NgramCounter()(TEXTS)
@@ -223,27 +223,6 @@ def test_excerpts_keep_the_metadata(flow):
     ]
     assert len(set(excerpts.ids)) == 2
     assert "“short”" in messages(widget)
-
-
-def test_diagnostics_take_distances_and_clusters_and_send_a_selection(flow):
-    tree = clustering(flow, flow.source(COUNTS))
-    widget = flow.add("Length Diagnostics", flow["Distances"])
-    assert len(flow.output(widget)) == len(COUNTS)
-    flow.link(tree, widget)
-    flow.wait()
-    assert widget.outcome.headline == "Length dominates: normalize."
-    assert "The clusters differ in length" in widget.outcome.detail
-    widget.select_area(0, QRectF(0, 0, 1000, 1e6))
-    assert set(flow.output(widget, "Selected Data").ids) == set(COUNTS.ids[LENGTHS <= 1000])
-    annotated = flow.output(widget)
-    assert annotated.get_column("Vector norm") == pytest.approx(np.linalg.norm(annotated.X, axis=1))
-
-
-def test_diagnostics_refuse_distances_between_other_documents(flow):
-    distances = flow.add("Distances", flow.source(COUNTS[:10]))
-    widget = flow.add("Length Diagnostics", flow.source(COUNTS), distances)
-    assert flow.output(widget) is None
-    assert "not between these documents" in messages(widget)
 
 
 def test_placement_feeds_the_filter(flow, tmp_path):

@@ -3,39 +3,42 @@
 from typing import NamedTuple
 
 import numpy as np
-from AnyQt.QtCore import QRectF, Qt
-from AnyQt.QtWidgets import QApplication
 from Orange.data import Table
 from Orange.misc import DistMatrix
 from Orange.widgets.widget import Input, Output
 
-from ..core.diagnosis.diagnose import MOST_TESTED
-from ..core.diagnosis.effects import PERMUTATIONS
-from ..core.phrases import counted
 from ..core.progress import Progress
-from ..tables.diagnostics import TableDiagnosis, diagnose_table, selection_tables
+from ..tables.diagnostics import TableDiagnosis, diagnose_table
 from ..tables.frequencies import Frequencies
 from .parts.form import AUTOMATIC, Form
-from .parts.frequency_widget import Analysis, FrequencyWidget
+from .parts.frequency_widget import Analysis
 from .parts.group_choice import GroupChoice, class_column, cluster_column
 from .parts.outcome import Memo, Outcome
 from .parts.plot import GREY, ORANGE, Plot, faint, thinned
+from .parts.selecting import SelectingWidget, selection_outputs
 from .parts.settings import saved
 
-_SHORT_TO_LONG = ("#E8A917", "#B4B232", "#6DB35A", "#2FA884", "#2492A8", "#3572C0", "#7050C8")
+_SHORT_TO_LONG = ("#E8A917", "#8DB33F", "#2FA884", "#2F86C8", "#7050C8")
 _MOST_RAYS = 150
 _MOST_LABELLED = 12
+_NEXT_STEPS = {
+    "normalize": "Use Length Normalizer, set to Probability, before you compare the documents.",
+    "filter": "Set them aside with Sample-Size Threshold and Short Document Filter.",
+}
+_ABOUT_P = (
+    "p is how often the lengths, dealt out to the documents at random, gave as large an effect. "
+    "An effect matters from 10%, if p is 0.05 or less."
+)
 
 
 class _View(NamedTuple):
     source: Frequencies
     result: TableDiagnosis
-    selected: np.ndarray
 
 
-class OWLengthDiagnostics(FrequencyWidget):
+class OWLengthDiagnostics(SelectingWidget):
     name = "Length Diagnostics"
-    description = "See and test whether length is shaping your clusters."
+    description = "Check: do the documents group by what they say, or by how long they are?"
     icon = "icons/diagnostics.svg"
     priority = 90
     keywords = "length diagnostics, length effect, norm, pca, outliers"
@@ -52,9 +55,6 @@ class OWLengthDiagnostics(FrequencyWidget):
 
     cluster_column = saved(AUTOMATIC)
     genre_column = saved(AUTOMATIC)
-    # The rows selected, and how many rows the table had.
-    selection = saved([])
-    selection_among = saved(0)
 
     def __init__(self) -> None:
         super().__init__()
@@ -68,12 +68,12 @@ class OWLengthDiagnostics(FrequencyWidget):
         tip = "Short documents count as outliers only if they are so within these groups too."
         choice = form.choice("Genre:", "genre_column", tip=tip)
         self._genres = GroupChoice(choice, "None", class_column)
-        titles = "Norm and length", "Principal components", "Distance from the centre"
-        self.plots = [self.pages.add(title, Plot(selectable=True)) for title in titles]
-        self.plots[1].setAspectLocked()  # or the angles would be false
-        self._places: list[tuple[np.ndarray, np.ndarray]] = []
-        for index, plot in enumerate(self.plots):
-            plot.plotItem.vb.selected.connect(lambda area, i=index: self.select_area(i, area))
+        self.sizes = self.selectable_plot("Size and length")
+        self.map = self.selectable_plot("Map")
+        self.map.setAspectLocked()  # or the distances would be false
+        self.map.plotItem.vb.setDefaultPadding(0.08)  # room for the names
+        self.straying = self.selectable_plot("Distance from the centre")
+        self._opened_on: Plot | None = None
         self.finish_controls()
 
     @Inputs.data
@@ -87,10 +87,7 @@ class OWLengthDiagnostics(FrequencyWidget):
     def handleNewSignals(self) -> None:
         items = None if self.distances is None else self.distances.row_items
         own = items if isinstance(items, Table) else None
-        previous, data = self.data, own if self._input is None else self._input
-        if previous is not None and data is not None and not np.array_equal(previous.ids, data.ids):
-            self.selection = []
-        self.use_table(data)
+        self.use_table(own if self._input is None else self._input)
         super().handleNewSignals()
 
     def use_table(self, data: Table | None) -> None:
@@ -102,99 +99,89 @@ class OWLengthDiagnostics(FrequencyWidget):
     def analysis(self) -> Analysis:
         memo, distances = self._diagnosis, self.distances
         groups = self._clusters.variable, self._genres.variable
-        selection, among = self.selection, self.selection_among
+        selected = self.selection_reader()
 
         def run(source: Frequencies, progress: Progress) -> Outcome:
             result = memo.get(
                 (source, groups), lambda: diagnose_table(source, distances, *groups, progress)
             )
-            rows = selection if among == len(source.lengths) else []
-            return _outcome(source, result, rows, distances is not None)
+            return _outcome(source, result, selected(source))
 
         return run
 
-    def select_area(self, index: int, area: QRectF) -> None:
-        if self.outcome.view is None or self.task is not None:
-            return
-        x, y = self._places[index]
-        x = self.plots[index].position(x)
-        inside = (area.left() <= x) & (x <= area.right()) & (area.top() <= y) & (y <= area.bottom())
-        rows = self.outcome.view.result.rows
-        if QApplication.keyboardModifiers() & (Qt.ShiftModifier | Qt.ControlModifier):
-            inside |= self.outcome.view.selected[rows]
-        self.selection, self.selection_among = (
-            rows[inside].tolist(),
-            len(self.outcome.view.selected),
-        )
-        self.refresh()
-
     def display(self, view: _View) -> None:
-        source, (diagnosis, rows, noise, _), selected = view
+        source, (diagnosis, rows, noise, _) = view
         lengths, length_title = source.lengths[rows], f"Length in {source.unit}"
-        norm_plot, component_plot, distance_plot = self.plots
-        points, origin, explained = diagnosis.projection
-        self._places = [
-            (lengths, diagnosis.norms),
-            tuple(points.T),
-            (lengths, diagnosis.centre_distances),
-        ]
+        points, _, explained = diagnosis.projection
 
-        norm_plot.set_axes(length_title, "Vector norm (distance from the origin)")
-        component_plot.set_axes(*(f"Component {i + 1} ({explained[i]:.0%})" for i in (0, 1)))
-        distance_plot.set_axes(length_title, "Distance from the centre", log_x=True)
+        self.sizes.set_axes(length_title, "Size of the row (distance from zero)")
+        self.sizes.setYRange(0, diagnosis.norms.max() or 1)
+        self._draw_documents(self.sizes, view, lengths, diagnosis.norms)
+        if diagnosis.norm_correlation is None:
+            self.sizes.note("Size does not follow length.")
+        else:
+            self.sizes.note(f"Correlation of size with length: {diagnosis.norm_correlation:.2f}.")
+
+        self.map.set_axes(
+            *(f"Component {i + 1} ({explained[i]:.0%} of the variation)" for i in (0, 1))
+        )
+        self._draw_documents(self.map, view, points[:, 0], points[:, 1])
+        if diagnosis.verdict.kind == "normalize":
+            self._draw_rays(points, diagnosis.projection.origin)
+        if len(rows) <= _MOST_LABELLED:
+            self.map.labels(points, [source.names[row] for row in rows])
+
+        self.straying.set_axes(length_title, "Distance from the average document", log_x=True)
+        self._draw_documents(self.straying, view, lengths, diagnosis.centre_distances)
+        if noise is not None:
+            self.straying.line(*noise, ORANGE, "where chance alone would put a document")
+
+        telling = self._most_telling(view)
+        if telling is not self._opened_on:
+            self._opened_on = telling
+            self.pages.setCurrentWidget(telling)
+
+    def _most_telling(self, view: _View) -> Plot:
+        kind, scale = view.result.diagnosis.verdict.kind, view.source.normalization
+        if kind == "normalize" and self.distances is None and not view.source.obstacle:
+            return self.sizes
+        # Residuals all lie equally far from the centre, and equal lengths have no axis.
+        is_flat = (scale and scale.method == "residuals") or not np.ptp(view.source.lengths)
+        return self.map if is_flat or kind in ("genre", "normalize") else self.straying
+
+    def _draw_documents(self, plot: Plot, view: _View, x: np.ndarray, y: np.ndarray) -> None:
+        source, rows = view.source, view.result.rows
+        lengths = source.lengths[rows]
+        steps = np.geomspace(lengths.min(), lengths.max(), len(_SHORT_TO_LONG) + 1)[1:-1]
+        shades = np.searchsorted(steps, lengths)
+        plot.points(x, y, _SHORT_TO_LONG, lambda i: source.describe(rows[i]), shades=shades, size=8)
+        plot.note(f"Documents, by length in {source.unit}:")
+        for shade in np.unique(shades):
+            ends = dict.fromkeys(
+                f"{end(lengths[shades == shade]):,.0f}" for end in (np.min, np.max)
+            )
+            plot.note(" to ".join(ends), _SHORT_TO_LONG[shade])
+        self.offer_points(plot, source, rows, x, y)
+
+    def _draw_rays(self, points: np.ndarray, origin: np.ndarray) -> None:
         ends = points[thinned(len(points), _MOST_RAYS)]
         rays = np.stack([np.broadcast_to(origin, ends.shape), ends], axis=1).reshape(-1, 2)
-        component_plot.line(rays[:, 0], rays[:, 1], faint(GREY, 90), width=1, connect="pairs")
-        component_plot.points(origin[:1], origin[1:], GREY, lambda _: "The origin", size=11)
-        component_plot.note("origin, with the angles between documents", GREY)
-        if len(rows) <= _MOST_LABELLED:
-            component_plot.labels(points, [source.names[row] for row in rows])
-        if noise is not None:
-            distance_plot.line(*noise, ORANGE, "sampling noise alone")
-
-        logs = np.log(lengths)
-        steps = np.linspace(logs.min(), logs.max(), len(_SHORT_TO_LONG) + 1)[1:-1]
-        shades, chosen = np.searchsorted(steps, logs), selected[rows]
-
-        def describe(i: int) -> str:
-            return source.describe(rows[i])
-
-        for plot, (x, y) in zip(self.plots, self._places, strict=True):
-            plot.points(x[chosen], y[chosen], ORANGE, size=15)
-            plot.points(x, y, _SHORT_TO_LONG, describe, shades=shades, size=8)
-            plot.note(f"shortest ({lengths.min():,.0f})", _SHORT_TO_LONG[0])
-            plot.note(f"longest ({lengths.max():,.0f})", _SHORT_TO_LONG[-1])
-        norm_plot.setYRange(0, diagnosis.norms.max() or 1)
-        if diagnosis.norm_correlation is not None:
-            norm_plot.note(f"Correlation: r = {diagnosis.norm_correlation:.2f}.")
+        self.map.line(rays[:, 0], rays[:, 1], faint(GREY, 90), width=1, connect="pairs")
+        self.map.points(origin[:1], origin[1:], GREY, lambda _: "An empty document", size=11)
+        self.map.note("an empty document, with a line to each real one", GREY)
 
 
-def _outcome(
-    source: Frequencies, result: TableDiagnosis, selection: list[int], has_distances: bool
-) -> Outcome:
-    verdict, size = result.diagnosis.verdict, len(result.rows)
-    selected = np.zeros(len(source.lengths), bool)
-    selected[selection] = True
-    annotated, chosen = selection_tables(result.table, selected)
-    tested = counted(size, "document")
-    if size > MOST_TESTED:
-        tested = f"a random {MOST_TESTED:,} of the {tested}"
+def _outcome(source: Frequencies, result: TableDiagnosis, selected: np.ndarray) -> Outcome:
+    verdict = result.diagnosis.verdict
+    annotated, chosen = selection_outputs(result.table, selected)
     notes = []
     if len(empty := np.flatnonzero(source.lengths == 0)):
         notes.append(f"Empty, and not tested: {source.names.listed(empty)}.")
-    cut = source.cut
-    if verdict.kind == "filter" and cut and source.lengths.min() >= cut:
-        notes.append(
-            "These documents already pass their threshold. A threshold limits the effect but "
-            "does not end it; a higher one would reduce it further."
-        )
     return Outcome(
         verdict.headline,
-        verdict.advice,
-        detail=f"We measured the share of the variation between {tested} that goes with their "
-        f"length, on {'the given' if has_distances else 'Euclidean'} distances, and tested "
-        f"it against {PERMUTATIONS} permutations of the lengths. {verdict.advice}",
-        outputs={"annotated": annotated} | ({"selected": chosen} if len(chosen) else {}),
+        _NEXT_STEPS.get(verdict.kind, verdict.advice),
+        detail=f"{verdict.figures}\n\n{_ABOUT_P}",
+        outputs={"annotated": annotated, "selected": chosen},
         notes=notes,
-        view=_View(source, result, selected),
+        view=_View(source, result),
     )

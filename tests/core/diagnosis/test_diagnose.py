@@ -4,11 +4,22 @@ import scipy.sparse as sp
 from scipy.spatial.distance import pdist, squareform
 from sklearn.decomposition import PCA
 
-from orangecontrib.doclength import InputError, count_ngrams, diagnose_length, normalize
+from orangecontrib.doclength import (
+    InputError,
+    count_ngrams,
+    count_words,
+    diagnose_length,
+    estimate_threshold,
+    judge,
+    normalize,
+)
+from orangecontrib.doclength.core.diagnosis.effects import Effect
 from orangecontrib.doclength.core.diagnosis.geometry import noise_curve
+from orangecontrib.doclength.core.diagnosis.verdict import Evidence, conclude
 from orangecontrib.doclength.core.scaling.normalization import Normalization
 from tests.support.corpora import load
 from tests.support.made_up import log_uniform, simulated_counts
+from tests.support.verdicts import contradictions
 
 LENGTHS = log_uniform(50, 20_000, 80)
 COUNTS, MEAN, _ = simulated_counts(LENGTHS, 0.2)
@@ -37,7 +48,7 @@ def test_length_that_goes_with_genre_is_not_blamed():
     lengths = np.append(log_uniform(20_000, 40_000, 20), log_uniform(200_000, 400_000, 20))
     counts, _, _ = simulated_counts(lengths, 0.1)
     counts[:20] = counts[:20, ::-1]
-    assert diagnose_length(normalize(counts), lengths).verdict.kind == "genre"
+    assert diagnose_length(normalize(counts), lengths).verdict.finding == "apart"
 
 
 def test_scatter_that_is_all_between_genres_is_not_blamed():
@@ -96,3 +107,145 @@ def test_verdicts_on_real_texts(corpora, name, normalized):
     for method in ("probability", "cosine"):
         values = normalize(counts.matrix, method)
         assert diagnose_length(values, counts.lengths).verdict.kind == normalized
+
+
+def own_vocabularies(lengths, seed=0):
+    """Like long n-grams: each document uses its own part of many rare columns."""
+    random = np.random.default_rng(seed)
+    return random.multinomial(lengths, random.dirichlet(np.full(2000, 0.02), len(lengths)))
+
+
+def test_counts_that_grow_each_in_its_own_direction_need_normalizing():
+    lengths = np.repeat([5000, 20_000, 70_000], 3)
+    counts = own_vocabularies(lengths)
+    assert diagnose_length(counts).verdict.finding == "growing"
+    assert diagnose_length(counts, distances=squareform(pdist(counts))).verdict.finding == "growing"
+    assert (
+        diagnose_length(counts, distances=squareform(pdist(counts, "cosine"))).verdict.kind
+        == "none"
+    )
+
+
+def test_raw_counts_need_normalizing_without_proof_unless_the_lengths_are_equal():
+    unequal = own_vocabularies(np.array([800, 1000, 1200, 900, 1100]), 3)
+    unequal[0] = 0
+    unequal[0, 0] = 800
+    assert diagnose_length(unequal).verdict.finding == "raw"
+    assert diagnose_length(own_vocabularies(np.arange(5000, 5030))).verdict.kind == "none"
+
+
+def test_a_known_scale_is_not_worked_out_again():
+    growing = SHARES * LENGTHS[:, None] ** 0.5
+    assert diagnose_length(growing, LENGTHS).verdict.kind == "normalize"
+    assert diagnose_length(growing, LENGTHS, scale="normalized").verdict.kind != "normalize"
+
+
+def test_lengths_that_differ_by_a_hair_between_genres_call_for_no_normalizing():
+    lengths = np.append(np.arange(5000, 5020), np.arange(5040, 5060))
+    counts = np.vstack(
+        [simulated_counts(lengths[:20], 0.1)[0], own_vocabularies(lengths[20:])[:, :100]]
+    )
+    counts[20:, 0] += lengths[20:] - counts[20:].sum(1)
+    assert diagnose_length(normalize(counts), lengths).verdict.kind == "genre"
+
+
+@pytest.mark.parametrize("filtering", ["futile", "needless", "filtered"])
+def test_an_effect_that_filtering_will_not_mend_is_neither_denied_nor_filtered(filtering):
+    diagnosis = diagnose_length(SHARES, LENGTHS, filtering=filtering)
+    assert (diagnosis.verdict.kind, diagnosis.verdict.finding) == ("none", filtering)
+    assert not contradictions(diagnosis, False)
+
+
+@pytest.mark.parametrize("method", ["probability", "cosine"])
+def test_the_thresholds_verdict_decides_whether_to_filter(method):
+    lengths = log_uniform(1000, 3500, 200)
+    counts = simulated_counts(lengths, 0)[0]
+    assert judge(estimate_threshold(counts)).kind == "futile"
+    assert diagnose_length(normalize(counts, method), lengths).verdict.finding == "futile"
+
+
+def test_proportions_of_a_few_columns_lead_back_to_their_counts():
+    few = SHARES[:, 40:]
+    assert (
+        diagnose_length(few, LENGTHS).verdict
+        == diagnose_length(few, LENGTHS, counts=COUNTS[:, 40:]).verdict
+    )
+    lengths = log_uniform(1000, 3500, 200)
+    shares = normalize(simulated_counts(lengths, 0)[0])[:, 40:]
+    assert diagnose_length(shares, lengths).verdict.finding == "futile"
+
+
+def test_without_counts_only_uneven_lengths_are_filtered():
+    random = np.random.default_rng(0)
+    for longest, finding in ((100_000, "outliers"), (2500, "futile")):
+        lengths = log_uniform(1000, longest, 200)
+        components = random.normal(size=(200, 10)) / np.sqrt(lengths)[:, None]
+        assert diagnose_length(components, lengths).verdict.finding == finding
+
+
+def test_long_documents_that_stray_are_not_called_noisy():
+    lengths = np.sort(log_uniform(50_000, 500_000, 40))
+    counts = np.vstack(
+        [simulated_counts(lengths[:20], 0.6)[0], simulated_counts(lengths[20:], 0.2)[0]]
+    )
+    diagnosis = diagnose_length(normalize(counts), lengths)
+    assert diagnosis.verdict.finding == "not noise"
+    assert diagnosis.score < 0.01
+
+
+def test_the_direction_that_square_roots_give_to_noise_is_no_genre():
+    lengths = log_uniform(30, 30_000, 100)
+    counts = simulated_counts(lengths, 0.2, columns=3000)[0]
+    diagnosis = diagnose_length(normalize(counts, "hellinger"), lengths, counts=counts)
+    assert diagnosis.verdict.finding in ("outliers", "futile")
+
+
+def test_clusters_that_follow_length_are_not_passed_over():
+    values = np.random.default_rng(0).normal(size=(80, 30))
+    assert diagnose_length(values, LENGTHS).verdict.finding == "nothing"
+    assert diagnose_length(values, LENGTHS, clusters=LENGTHS > 1000).verdict.finding == "clusters"
+
+
+def test_a_share_just_too_small_is_not_shown_as_large_enough():
+    evidence = Evidence(
+        50, Effect(0.099, 0.002), Effect(0, 1), None, True, False, 0, "needless", None, None
+    )
+    assert "9% of" in conclude(evidence).figures
+
+
+@pytest.mark.parametrize("seed", range(30))
+def test_verdicts_agree_with_their_figures_and_with_the_threshold(seed):
+    random = np.random.default_rng(seed)
+    shortest = random.choice([30, 1000, 20_000])
+    lengths = log_uniform(
+        shortest, shortest * random.choice([1.1, 3, 100]), random.choice([6, 40]), seed
+    )
+    counts = simulated_counts(lengths, random.choice([0, 0.1, 0.5]), seed)[0]
+    helps = judge(estimate_threshold(counts)).kind in ("minority", "most")
+    for values in (counts, *(normalize(counts, m) for m in ("cosine", "hellinger", "residuals"))):
+        clusters = (values[:, 0] > np.median(values[:, 0])) if seed % 2 else None
+        diagnosis = diagnose_length(values, lengths, counts=counts, clusters=clusters)
+        assert not contradictions(diagnosis, helps)
+
+
+@pytest.mark.parametrize("n", [1, 2, 3, 4, 5, "words"])
+def test_raw_counts_of_nine_texts_need_normalizing(corpora, n):
+    texts = load("historical-english")[0]
+    counts = count_words(texts) if n == "words" else count_ngrams(texts, n=n)
+    diagnosis = diagnose_length(counts.matrix)
+    assert diagnosis.verdict.kind == "normalize"
+    assert not contradictions(diagnosis, False)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"scale": "raw"}, "'counts'"),
+        ({"filtering": True}, "'helps'"),
+        ({"counts": SHARES}, "whole counts"),
+        ({"distances": np.zeros((3, 3))}, "same table"),
+    ],
+)
+def test_bad_input_names_the_cause(options, cause):
+    with pytest.raises(InputError, match=cause):
+        diagnose_length(SHARES, LENGTHS, **options)

@@ -1,49 +1,50 @@
 """Whether length shapes a table: one score, a permutation test and a verdict."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal, get_args
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, require_choice
 from ..labels import group_codes
 from ..matrices import (
+    Matrix,
     as_matrix,
     checked_lengths,
+    each_row,
+    each_value,
+    most_frequent,
     row_norms,
+    row_sums,
     survey,
 )
 from ..progress import Progress, no_progress
-from ..scaling.recovery import growth_with_length
-from ..threshold.verdict import Verdict
-from . import geometry
-from .effects import (
-    SIGNIFICANCE,
-    Effect,
-    are_uneven,
-    cluster_effect,
-    draw_shuffles,
-    measure_effects,
-    neighbours_drift_apart,
-    noise_excess,
-)
+from ..threshold.rule import DEFAULT_VARIABLES, estimate_threshold
+from ..threshold.verdict import judge
+from . import effects, geometry
+from .effects import Effect, draw_shuffles
+from .verdict import Evidence, Filtering, LengthVerdict, conclude
+
+Scale = Literal["counts", "normalized", "other"]
 
 MOST_TESTED = 1500
 
 _FEWEST_DOCUMENTS = 5
-_FEW_DOCUMENTS = 20
-_BEYOND_DOUBT = 0.5
-_SMALLEST_NOISE = 0.05
-# Norms that grow as at least this power of length show that length is still there.
-_UNNORMALIZED_POWER = 0.15
+# Length is still in the values if their norms, or the distances between neighbours, grow
+# as at least these powers of it. Nothing that it causes grows much faster than itself.
+_POWER_OF_NORMS = 0.15
+_POWER_OF_DISTANCES = 0.3
+_HIGHEST_POWER = 2.0
+# Lengths whose deviation is a smaller share of their mean are as good as equal.
+_EQUAL_LENGTHS = 0.1
 
 
 @dataclass(frozen=True, eq=False)
 class Diagnosis:
     """`verdict.kind` is "normalize", "filter", "genre" or "none"."""
 
-    verdict: Verdict
-    score: float
+    verdict: LengthVerdict
+    score: float  # the share of the variation that the verdict rests on
     p_value: float
     clusters: Effect | None
     norms: np.ndarray
@@ -57,63 +58,91 @@ def diagnose_length(
     lengths: Any = None,
     *,
     counts: Any = None,
+    scale: Scale | None = None,
+    filtering: Filtering | None = None,
     distances: Any = None,
     clusters: Any = None,
     genres: Any = None,
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> Diagnosis:
-    """Test whether length shapes a matrix, raw or normalized (then give `lengths`).
+    """Test whether length shapes a matrix.
 
-    With a square matrix of `distances`, the score is about those. `clusters` are tested
-    for differences in length. With `genres`, an effect must also hold within them.
-    Give the `counts` behind Hellinger values or residuals, to size their noise.
+    matrix: a row for each document, dense or sparse; counts, or anything made from them.
+    lengths: the row sums unless given; give them if the values are not complete counts.
+    counts: the counts behind a normalized matrix, to size its noise and find its threshold.
+        Without them, rows that are not negative are taken to be in proportion to the counts.
+    scale: "counts", "normalized", or "other" for values that may hold some length, such as
+        principal components or tf-idf. By default whole numbers are taken for counts, and
+        other values are examined for length.
+    filtering: what a threshold does for these documents, if known: "helps", "futile",
+        "needless", or "filtered" once it was applied. By default, as `judge` finds.
+    distances: a square matrix, to be tested in place of the Euclidean distances.
+    clusters: a label for each document; the clusters are tested for differences in length.
+    genres: a label for each document; short ones must stray within their genre too.
+    seed: fixes the permutations, and the sample of a large table.
+    progress: called with the share of the work done.
     """
+    require_choice("scale", scale or "counts", get_args(Scale))
+    require_choice("filtering", filtering or "helps", get_args(Filtering))
     values = as_matrix(matrix)
     lengths = _checked(values, lengths)
+    found = survey(values)
+    if counts is not None:
+        counts = as_matrix(counts)
+        checked_lengths(counts, lengths, whole=True)
+    elif not found.negative and scale != "other":
+        counts = _counts_behind(values, lengths, found.whole)
+        scale = scale or ("counts" if counts is values else None)
+
     random = np.random.default_rng(seed)
-    size = len(lengths)
-    sample = np.sort(random.choice(size, min(size, MOST_TESTED), replace=False))
+    total = len(lengths)
+    sample = np.sort(random.choice(total, min(total, MOST_TESTED), replace=False))
     products = geometry.products_of_rows(values[sample])
     progress(0.2)
     projection = geometry.project(values, sample, products)
     progress(0.4)
-    if distances is not None:
-        products = geometry.products_of_distances(_sampled(distances, size, sample))
     norms = row_norms(values)
+    if distances is not None:
+        # A distance may normalize by itself, as the cosine does.
+        scale, products = None, geometry.products_of_distances(_sampled(distances, total, sample))
 
     tested = lengths[sample]
     shuffles = draw_shuffles(np.zeros(len(sample)), random)
-    unnormalized = neighbours_drift_apart(products, tested) or (
-        distances is None and growth_with_length(norms, lengths) > _UNNORMALIZED_POWER
-    )
-    position, scatter = measure_effects(products, tested, unnormalized, shuffles)
+    size = _size(scale, norms[sample] if distances is None else None, products, tested, shuffles)
+    position, scatter = effects.measure_effects(products, tested, size is not None, shuffles)
     progress(0.7)
-    noise = noise_excess(values if counts is None else as_matrix(counts), lengths)
-    if noise < _SMALLEST_NOISE:
-        # Short documents may stand apart by period or genre; that is not their length.
-        scatter = scatter._replace(score=min(scatter.score, noise))
-    kind, effect = _read(position, scatter, unnormalized)
-    if kind == "filter" and not are_uneven(lengths):
-        kind = "even"
-    if kind == "filter" and genres is not None:
-        strata = group_codes(genres, size)[1][sample]
-        # Groups of one or two leave nothing to shuffle.
-        if 3 * len(np.unique(strata)) <= len(strata):
-            within = measure_effects(products, tested, False, draw_shuffles(strata, random))[1]
-            kind, effect = (kind if within.matters else "genre"), within
-    progress(0.9)
-    by_cluster = None
+    within_genres = by_cluster = None
+    if genres is not None and scatter.matters:
+        within_genres = _scatter_within(
+            group_codes(genres, total)[1][sample], products, tested, random
+        )
     if clusters is not None:
-        by_cluster = cluster_effect(group_codes(clusters, size)[1][sample], tested, random)
+        by_cluster = effects.cluster_effect(group_codes(clusters, total)[1][sample], tested, random)
+    progress(0.9)
+    verdict = conclude(
+        Evidence(
+            documents=total,
+            position=position,
+            scatter=scatter,
+            size=size,
+            lengths_differ=lengths.std() >= _EQUAL_LENGTHS * lengths.mean(),
+            known_counts=scale == "counts",
+            noise=None if counts is None else effects.noise_excess(counts, lengths),
+            filtering=filtering or _filtering(counts, lengths),
+            within_genres=within_genres,
+            clusters=by_cluster,
+        )
+    )
     return Diagnosis(
-        _verdict(kind, effect, by_cluster, size),
-        *effect,
-        by_cluster,
-        norms,
-        _correlation(norms, lengths),
-        geometry.distances_from(values, geometry.centre_of(values)),
-        projection,
+        verdict=verdict,
+        score=verdict.effect.score,
+        p_value=verdict.effect.p_value,
+        clusters=by_cluster,
+        norms=norms,
+        norm_correlation=_correlation(norms, lengths),
+        centre_distances=geometry.distances_from(values, geometry.centre_of(values)),
+        projection=projection,
     )
 
 
@@ -148,57 +177,49 @@ def _correlation(x: np.ndarray, y: np.ndarray) -> float | None:
     return float(np.corrcoef(x, y)[0, 1])
 
 
-def _read(position: Effect, scatter: Effect, unnormalized: bool) -> tuple[str, Effect]:
-    if unnormalized and position.score >= _BEYOND_DOUBT:
-        return "normalize", position
-    if scatter.matters and not (position.matters and position.score > scatter.score):
-        return "filter", scatter
-    if position.matters:
-        return "normalize" if unnormalized else "genre", position
-    return "none", min(position, scatter, key=lambda e: (e.p_value, -e.score))
+def _counts_behind(values: Matrix, lengths: np.ndarray, are_whole: bool) -> Matrix:
+    """Exact for counts and proportions, and for other rates if no column was dropped."""
+    sums = row_sums(values)
+    if are_whole and (sums <= lengths).all():
+        return values
+    scaled = each_row(values, np.multiply, lengths)
+    counts = each_value(scaled, np.rint)
+    if (sums <= 1 + 1e-6).all() and abs(scaled - counts).max() < 0.01:
+        return counts
+    scaled = each_row(values, np.multiply, (lengths + 1e-6) / np.where(sums > 0, sums, 1))
+    return each_value(scaled, np.floor)
 
 
-_WORDING = {
-    "normalize": (
-        "Length dominates: normalize.",
-        "Documents group by how long they are. Use Length Normalizer, with probability or cosine.",
-    ),
-    "filter": (
-        "Short documents are outliers: filter.",
-        "They stray farther from the centre than long ones. Use Sample-Size "
-        "Threshold and Short Document Filter.",
-    ),
-    "genre": (
-        "Length goes with the kind of text.",
-        "Short and long documents differ, but they may be different genres, which "
-        "neither normalizing nor filtering would change. Compare them by reading.",
-    ),
-    "even": (
-        "No sign of a length effect that needs a remedy.",
-        "The shorter documents are a little noisier, but the lengths are too even for "
-        "filtering to help.",
-    ),
-    "none": ("No sign of a length effect.", ""),
-}
+def _size(
+    scale: Scale | None,
+    norms: np.ndarray | None,
+    products: np.ndarray,
+    lengths: np.ndarray,
+    shuffles: np.ndarray,
+) -> Effect | None:
+    """How closely the size of the rows follows length; None once length is taken out."""
+    if scale == "normalized":
+        return None
+    if norms is not None:
+        effect, power = effects.size_effect(norms, lengths, shuffles)
+        if scale == "counts" or _POWER_OF_NORMS < power < _HIGHEST_POWER:
+            return effect
+    # This sign of raw counts survives PCA, and shows in a matrix of distances.
+    effect, power = effects.size_effect(geometry.nearest_distances(products), lengths, shuffles)
+    return effect if _POWER_OF_DISTANCES < power < _HIGHEST_POWER else None
 
 
-def _verdict(kind: str, effect: Effect, clusters: Effect | None, size: int) -> Verdict:
-    headline, advice = _WORDING[kind]
-    remark = ""
-    if effect.p_value > SIGNIFICANCE and kind == "none":
-        remark = ", which chance could give"
-    elif kind == "none":
-        remark = ", too little to matter"
-    sentences = [
-        f"Length effect: {effect.score:.0%} of the variation (p = {effect.p_value:.3f}){remark}.",
-        advice,
-    ]
-    if kind == "none" and size < _FEW_DOCUMENTS:
-        sentences.append(f"With only {size} documents, a weak effect would not show.")
-    if clusters is not None:
-        sentences.append(
-            f"The clusters {'differ' if clusters.matters else 'show no clear difference'}"
-            f" in length ({clusters.score:.0%} of its variance, p = {clusters.p_value:.3f})."
-        )
-    kind = "none" if kind == "even" else kind
-    return Verdict(kind, headline, " ".join(filter(None, sentences)))  # type: ignore[arg-type]
+def _scatter_within(
+    strata: np.ndarray, products: np.ndarray, lengths: np.ndarray, random: np.random.Generator
+) -> Effect | None:
+    if 3 * len(np.unique(strata)) > len(strata):
+        return None  # groups of one or two leave nothing to shuffle
+    return effects.measure_effects(products, lengths, False, draw_shuffles(strata, random))[1]
+
+
+def _filtering(counts: Matrix | None, lengths: np.ndarray) -> Filtering:
+    """What the default threshold does; without counts, only the lengths can tell."""
+    if counts is None or not len(columns := most_frequent(counts)[:DEFAULT_VARIABLES]):
+        return "helps" if effects.are_uneven(lengths) else "futile"
+    kind = judge(estimate_threshold(counts[:, columns], lengths)).kind
+    return "futile" if kind == "futile" else "needless" if kind == "none" else "helps"

@@ -4,17 +4,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..matrices import Matrix, divide_rows, survey
-from ..scaling.recovery import growth_with_length
+from ..matrices import Matrix, divide_rows
 from . import geometry
 
 PERMUTATIONS = 999
 SIGNIFICANCE = 0.05
+SMALLEST_THAT_MATTERS = 0.1
 
-_SMALLEST_THAT_MATTERS = 0.1
 _UNEVEN_LENGTHS = 2.0
-# Between counts, distances grow by at least this power of length.
-_DRIFTING_POWER = 0.3
 
 
 class Effect(NamedTuple):
@@ -22,8 +19,12 @@ class Effect(NamedTuple):
     p_value: float
 
     @property
+    def is_large(self) -> bool:
+        return self.score >= SMALLEST_THAT_MATTERS
+
+    @property
     def matters(self) -> bool:
-        return self.p_value <= SIGNIFICANCE and self.score >= _SMALLEST_THAT_MATTERS
+        return self.is_large and self.p_value <= SIGNIFICANCE
 
 
 def measure_effects(
@@ -48,6 +49,21 @@ def measure_effects(
         for score, statistics in pairs
     )
     return position, scatter
+
+
+def size_effect(
+    sizes: np.ndarray, lengths: np.ndarray, shuffles: np.ndarray
+) -> tuple[Effect, float]:
+    """How closely `sizes` follow length, and by what power: 1 for counts, 0 for rates."""
+    if not sizes.any() or not np.ptp(lengths):
+        return Effect(0.0, 1.0), 0.0
+    logs = np.log([lengths, np.maximum(sizes, sizes[sizes > 0].min())])
+    x, y = logs - logs.mean(1, keepdims=True)
+    if np.ptp(y) < 1e-6:
+        return Effect(0.0, 1.0), 0.0
+    products = x[shuffles] @ y
+    score = max(products[0], 0) ** 2 / (x @ x) / (y @ y)
+    return Effect(float(score), _p_value(products)), float(products[0] / (x @ x))
 
 
 def cluster_effect(
@@ -79,21 +95,9 @@ def _p_value(statistics: np.ndarray) -> float:
     return float((statistics >= statistics[0] - 1e-9 * abs(statistics[0])).mean())
 
 
-def neighbours_drift_apart(products: np.ndarray, lengths: np.ndarray) -> bool:
-    """The sign of raw counts that survives PCA, and shows in a matrix of distances."""
-    squares = np.diag(products)
-    between = squares + squares[:, None] - 2 * products
-    between[between <= 1e-12 * squares.max()] = np.inf
-    nearest = np.sqrt(np.nan_to_num(between.min(1), posinf=0))
-    return growth_with_length(nearest, lengths) > _DRIFTING_POWER
-
-
 def noise_excess(counts: Matrix, lengths: np.ndarray) -> float:
     """The share of variation that noise adds by documents not all being long ones."""
-    found = survey(counts)
-    if found.negative:
-        return 1.0
-    proportions = divide_rows(counts, lengths if found.whole else found.row_sums)
+    proportions = divide_rows(counts, lengths)
     centre = geometry.centre_of(proportions)
     variation = (geometry.distances_from(proportions, centre) ** 2).mean()
     excess = (1 / lengths).mean() - (1 / lengths[_longer_half(lengths)]).mean()
@@ -101,6 +105,7 @@ def noise_excess(counts: Matrix, lengths: np.ndarray) -> float:
 
 
 def are_uneven(lengths: np.ndarray) -> bool:
+    """Whether the shorter half has at least twice the noise of the longer."""
     inverse = 1 / lengths
     longer = inverse[_longer_half(lengths)].mean()
     return bool(2 * inverse.mean() - longer >= _UNEVEN_LENGTHS * longer)

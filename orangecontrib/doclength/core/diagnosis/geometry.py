@@ -44,6 +44,14 @@ def products_of_distances(distances: np.ndarray) -> np.ndarray:
     return _centred(-0.5 * distances**2)
 
 
+def nearest_distances(products: np.ndarray) -> np.ndarray:
+    """From each point to the nearest that is not in the same place; 0 if there is none."""
+    squares = np.diag(products)
+    between = squares + squares[:, None] - 2 * products
+    between[between <= 1e-12 * squares.max()] = np.inf
+    return np.sqrt(np.nan_to_num(between.min(1), posinf=0))
+
+
 def _centred(square: np.ndarray) -> np.ndarray:
     means = square.mean(0)
     return square - means - means[:, None] + means.mean()

@@ -29,13 +29,3 @@ def recover_counts(
             return None
     counts = each_value(restored, np.rint)
     return None if exceeds(row_sums(counts), lengths).any() else counts
-
-
-def growth_with_length(sizes: np.ndarray, lengths: np.ndarray) -> float:
-    """The power of length that `sizes` grow by: 1 for counts, 0 for rates."""
-    known = (sizes > 0) & (lengths > 0)
-    x, y = np.log(lengths[known]), np.log(sizes[known])
-    if not len(x) or not np.ptp(x):
-        return 0.0
-    x = x - x.mean()
-    return float(x @ y / (x @ x))
