@@ -34,6 +34,7 @@ def test_a_workflow_with_every_setting_changed(slot_errors):
         for node, settings in zip(flow.scheme.nodes, stored, strict=True):
             widget = flow.scheme.widget_for_node(node)
             del settings["__version__"]
+            settings.pop("selection_among", None)  # a number of rows becomes their signature
             assert {name: getattr(widget, name) for name in settings} == settings
         methods = [flow.scheme.widget_for_node(node).outcome.methods for node in flow.scheme.nodes]
         for method, phrase in zip(methods, PHRASES, strict=True):

@@ -66,7 +66,7 @@ def test_the_verdict_follows_the_threshold_and_the_filter_upstream(flow, tmp_pat
     assert finding(flow, normalized(UNEVEN)) == finding(flow, normalized(marked)) == "outliers"
     kept = ShortDocumentFilter()(marked)
     assert finding(flow, kept) == "dominant"
-    assert finding(flow, reopened(normalized(kept), tmp_path)) == "filtered"
+    assert finding(flow, reopened(normalized(kept), tmp_path / "kept.tab")) == "filtered"
     assert finding(flow, normalized(SampleSizeThreshold(tolerance=10)(UNEVEN))) == "needless"
     assert finding(flow, normalized(SampleSizeThreshold(tolerance=0.01)(UNEVEN))) == "futile"
 

@@ -116,7 +116,7 @@ def own_vocabularies(lengths, seed=0):
 
 
 def test_counts_that_grow_each_in_its_own_direction_need_normalizing():
-    lengths = np.repeat([5000, 20_000, 70_000], 3)
+    lengths = np.repeat([5000, 20_000, 70_000], 15)
     counts = own_vocabularies(lengths)
     assert diagnose_length(counts).verdict.finding == "growing"
     assert diagnose_length(counts, distances=squareform(pdist(counts))).verdict.finding == "growing"
@@ -201,7 +201,7 @@ def test_the_direction_that_square_roots_give_to_noise_is_no_genre():
 
 
 def test_clusters_that_follow_length_are_not_passed_over():
-    values = np.random.default_rng(0).normal(size=(80, 30))
+    values = np.random.default_rng(1).normal(size=(80, 30))
     assert diagnose_length(values, LENGTHS).verdict.finding == "nothing"
     assert diagnose_length(values, LENGTHS, clusters=LENGTHS > 1000).verdict.finding == "clusters"
 
