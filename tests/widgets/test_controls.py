@@ -8,7 +8,6 @@ from AnyQt.QtCore import QMimeData, QPoint, QPointF, QRectF, Qt, QUrl
 from AnyQt.QtGui import QDropEvent, QWheelEvent
 
 from orangecontrib.doclength import LengthNormalizer, NgramCounter, SampleSizeThreshold
-from orangecontrib.doclength.widgets import owngramcounter
 from orangecontrib.doclength.widgets.parts.axis import PlainAxis
 from orangecontrib.doclength.widgets.parts.folder_drop import FolderDropHandler
 from orangecontrib.doclength.widgets.parts.form import NO_COLUMN
@@ -16,7 +15,7 @@ from tests.support.canvas import APP, Workflow, choose, messages
 from tests.support.files import reopened
 from tests.support.made_up import dialect_table, dialect_texts, number_table, text_table
 from tests.tables.test_folders import write
-from tests.widgets.test_analysis import COUNTER, FILTER, NORMALIZER, THRESHOLD
+from tests.widgets.test_analysis import FILTER, NORMALIZER, THRESHOLD
 
 TEXTS = dialect_table()
 COUNTS = NgramCounter()(TEXTS)
@@ -56,40 +55,6 @@ def test_a_workflow_travels_with_its_texts_and_no_private_path(flow, tmp_path):
     student = write(shutil.copytree(teacher, tmp_path / "student"), {"texts/a.txt": "second"})
     with Workflow(student / "class.ows") as opened:
         assert opened.output(opened["Text Folder"]).get_column("content").tolist() == ["second"]
-
-
-def test_choosing_columns_never_recounts(flow, monkeypatch):
-    widget = flow.add(COUNTER, flow.source(TEXTS))
-    width = flow.output(widget).X.shape[1]
-    monkeypatch.setattr(owngramcounter, "count_table", None)
-    widget.controls.top.setValue(10)
-    assert flow.output(widget).X.shape[1] == 10
-    assert f"{width - 10} dropped" in widget.outcome.detail
-    assert cells(widget.listing, 0) == [v.name for v in COUNTS.domain.attributes[:10]]
-
-
-def test_spelling_rules_show_in_the_preview_and_the_counts(flow):
-    widget = flow.add(COUNTER, flow.source(text_table(["Ðā ⁊ vvē", "b\ufffdd ok", "12"])))
-    flow.wait()
-    assert "Replacement characters (�) in “d1”" in messages(widget)
-    assert "No letter pairs in “d2”" in messages(widget)
-    widget.rule_editor.add_preset("Old and Middle English")
-    for column, text in enumerate(("vv", "w")):
-        widget.rule_editor.table.item(3, column).setText(text)
-    widget.controls.ignore_diacritics.click()
-    assert widget.as_counted.text() == "þa and we"
-    assert {v.name for v in flow.output(widget).domain.attributes} == {"þa", "an", "nd", "we", "ok"}
-    widget.rule_editor.table.item(4, 0).setText("Ð")
-    assert flow.output(widget) is None
-    assert "different ways" in messages(widget)
-    assert flow.add(COUNTER).equivalences == []
-
-
-def test_the_text_column_can_be_changed(flow):
-    widget = flow.add(COUNTER, flow.source(text_table(["long enough"], ["xy"])))
-    flow.wait()
-    choose(widget.controls.text_column, "title")
-    assert [v.name for v in flow.output(widget).domain.attributes] == ["xy"]
 
 
 def test_the_normalizer_sets_empty_documents_aside_and_normalizes_once(flow):

@@ -8,13 +8,15 @@ from Orange.data import ContinuousVariable, Table, Variable
 from Orange.data.util import get_unique_names
 from Orange.preprocess import Preprocess
 
+from ..core.counting.census import Census, take_census
 from ..core.counting.counts import NgramCounts, count_with
-from ..core.counting.options import CountingOptions
+from ..core.counting.options import Boundaries, CountingOptions, Unit
 from ..core.errors import InputError
 from ..core.phrases import counted
-from ..core.progress import Progress, no_progress
+from ..core.progress import Progress, no_progress, stage
 from ..core.text.spelling import AS_WRITTEN, Spelling
 from .building import Column, as_output, free_name, meta_columns, rebuilt, require_table_width
+from .characters import character_warnings
 from .computed import EXTRA, ComputedColumn, Counting
 from .documents import Names, choose_text_column, has_tokens, preprocessed_texts, read_whole_texts
 from .methods import with_step
@@ -35,36 +37,49 @@ _BOUNDARY_PHRASES = {
 
 
 @dataclass(frozen=True, eq=False)
-class CountedTexts:
+class ChosenTexts:
+    """What does not depend on how the texts are counted."""
+
     data: Table
-    text: Variable
+    column: Variable
     preprocessed: bool
     texts: list[str]
+    census: Census
+
+
+@dataclass(frozen=True, eq=False)
+class CountedTexts:
+    chosen: ChosenTexts
     counts: NgramCounts
+    warnings: list[str]
 
     def table(self, selected: NgramCounts) -> Table:
         """The input with the `selected` counts as its features."""
+        chosen, data = self.chosen, self.chosen.data
         require_table_width(selected.matrix.shape[1])
         values = as_output(selected.matrix)
-        corpus = self.data if self.preprocessed else None
-        recipe = Counting(self.text.name, selected.options, selected.ngrams, corpus)
-        metas = descriptive_columns(self.data)
-        taken = [*self.data.domain.class_vars, *(variable for variable, _ in metas)]
+        corpus = data if chosen.preprocessed else None
+        recipe = Counting(chosen.column.name, selected.options, selected.features, corpus)
+        metas = descriptive_columns(data)
+        taken = [*data.domain.class_vars, *(variable for variable, _ in metas)]
         length = ContinuousVariable(free_name(taken, LENGTH), 0, ComputedColumn(recipe, EXTRA))
-        how = Counted(selected.options, self.text.name, self.preprocessed)
+        how = Counted(selected.options, chosen.column.name, chosen.preprocessed)
         record = Record(unit=selected.options.unit_name, counted=(how,))
         metas.append((recording(length, record), selected.lengths.astype(float)))
 
         used = {variable.name for variable in (*taken, length)}
-        names = [get_unique_names(used, x) if x in used else x for x in selected.ngrams]
+        names = [get_unique_names(used, x) if x in used else x for x in selected.features]
         variables = recipe.variables(names, sp.issparse(values))
-        table = rebuilt(self.data, features=(variables, values), metas=metas)
-        return with_step(table, self._sentence(selected), after=self.data)
+        table = rebuilt(data, features=(variables, values), metas=metas)
+        return with_step(table, self._sentence(selected), after=data)
 
     def _sentence(self, selected: NgramCounts) -> str:
         options, spelling = selected.options, selected.options.spelling
+        words = options.unit == "words"
         settings = [
-            _BOUNDARY_PHRASES[options.boundaries],
+            "taking any run of letters as a word"
+            if words
+            else _BOUNDARY_PHRASES[options.boundaries],
             "ignoring case" if options.ignore_case else "keeping case",
         ]
         if spelling.ignore_diacritics:
@@ -74,47 +89,42 @@ class CountedTexts:
         settings += [f"counting {a} as {b or 'nothing'}" for a, b in spelling.equivalences]
         found, kept = self.counts.matrix.shape[1], selected.matrix.shape[1]
         return (
-            f"We counted {options.unit_name} in {counted(len(self.data), 'document')} "
+            f"We counted {options.unit_name} in {counted(len(selected.lengths), 'document')} "
             f"({selected.lengths.sum():,} in all), {', '.join(settings)}, and kept "
             + (f"all {found:,} kinds." if kept == found else f"{kept:,} of the {found:,} kinds.")
         )
 
-    def warnings(self) -> list[str]:
-        names, warnings = Names(self.data), []
-        if len(empty := np.flatnonzero(self.counts.lengths == 0)):
-            warnings.append(f"No {self.counts.options.unit_name} in {names.listed(empty)}.")
-        if len(garbled := np.flatnonzero(["\ufffd" in text for text in self.texts])):
-            warnings.append(
-                f"Replacement characters (�) in {names.listed(garbled)}: some letters were "
-                "lost. Check the files' encoding."
-            )
-        return warnings
-
     def notes(self) -> list[str]:
-        notes = []
-        if has_tokens(self.data) and not self.preprocessed:
+        chosen, data, notes = self.chosen, self.chosen.data, []
+        if has_tokens(data) and not chosen.preprocessed:
             notes.append(
                 "This is the original text. To count what Preprocess Text left, choose "
                 "“Preprocessed tokens” as the text."
             )
-        if any(map(is_frequency, self.data.domain.attributes)):
+        if any(map(is_frequency, data.domain.attributes)):
             notes.append("These counts replace the ones that came with the input.")
         return notes
 
 
-def count_table(
-    data: Table,
-    options: CountingOptions,
-    text: str | None = None,
-    preprocessed: bool = False,
-    progress: Progress = no_progress,
-) -> CountedTexts:
+def choose_texts(
+    data: Table, text: str | None, preprocessed: bool, progress: Progress = no_progress
+) -> ChosenTexts:
     if not len(data):
         raise InputError("The table has no rows.")
-    variable = choose_text_column(data, text)
-    texts = preprocessed_texts(data) if preprocessed else read_whole_texts(data, variable)
-    counts = count_with(texts, options, progress)
-    return CountedTexts(data, variable, preprocessed, texts, counts)
+    column = choose_text_column(data, text)
+    texts = preprocessed_texts(data) if preprocessed else read_whole_texts(data, column)
+    return ChosenTexts(data, column, preprocessed, texts, take_census(texts, progress))
+
+
+def count_texts(
+    chosen: ChosenTexts, options: CountingOptions, progress: Progress = no_progress
+) -> CountedTexts:
+    texts, names = chosen.texts, Names(chosen.data)
+    counts = count_with(texts, options, stage(progress, 0, 0.8))
+    warnings = character_warnings(texts, names, chosen.census, options, stage(progress, 0.8, 1))
+    if len(empty := np.flatnonzero(counts.lengths == 0)):
+        warnings.insert(0, f"No {options.unit_name} in {names.listed(empty)}.")
+    return CountedTexts(chosen, counts, warnings)
 
 
 def descriptive_columns(data: Table) -> list[Column]:
@@ -129,13 +139,28 @@ def descriptive_columns(data: Table) -> list[Column]:
 
 
 class NgramCounter(Preprocess):
-    """Texts to counts. `text` names the column; `preprocessed` counts a Corpus's tokens."""
+    """Turns a table of texts into a table of n-gram or word counts.
+
+    Args:
+        n: How many letters make an n-gram.
+        boundaries: "within" words, "marked" with `_` at each end of a word, or "across".
+        unit: "ngrams", or "words", which takes neither `n` nor `boundaries`.
+        ignore_case: Whether capitals count as small letters.
+        spelling: Rules that make different spellings count alike.
+        top: Keep only so many of the most frequent columns; None keeps all.
+        min_share: Keep only columns found in at least this share of the texts.
+        text: The name of the text column; None finds it.
+        preprocessed: Count a Corpus's tokens, and not its original text.
+    """
+
+    unit: Unit = "ngrams"  # for counters pickled by 1.0.0
 
     def __init__(
         self,
         n: int = 2,
-        boundaries: str = "within",
+        boundaries: Boundaries = "within",
         *,
+        unit: Unit = "ngrams",
         ignore_case: bool = True,
         spelling: Spelling = AS_WRITTEN,
         top: int | None = DEFAULT_TOP,
@@ -145,10 +170,14 @@ class NgramCounter(Preprocess):
     ) -> None:
         self.n, self.boundaries, self.ignore_case = n, boundaries, ignore_case
         self.spelling, self.top, self.min_share = spelling, top, min_share
-        self.text, self.preprocessed = text, preprocessed
+        self.unit, self.text, self.preprocessed = unit, text, preprocessed
 
     def __call__(self, data: Table) -> Table:
-        options = CountingOptions(self.n, self.boundaries, self.ignore_case, self.spelling)
-        texts = count_table(data, options, self.text, self.preprocessed)
-        warn_of([*texts.warnings(), *texts.notes()])
+        options = CountingOptions(
+            self.n, self.boundaries, self.ignore_case, self.spelling, self.unit
+        )
+        if (options.n, options.boundaries) != (self.n, self.boundaries):
+            raise InputError("Words are counted whole. Leave out n and boundaries.")
+        texts = count_texts(choose_texts(data, self.text, self.preprocessed), options)
+        warn_of([*texts.warnings, *texts.notes()])
         return texts.table(texts.counts.select(self.top, self.min_share))

@@ -4,9 +4,10 @@ import re
 
 from Orange.data import Table
 
-from ..core.counting.counts import as_counted
 from ..core.counting.options import CountingOptions
-from ..core.text.spelling import LINE_END_HYPHEN
+from ..core.counting.roles import as_counted
+from ..core.text.letters import APOSTROPHES
+from ..core.text.spelling import LINE_END_HYPHEN, Spelling
 from .documents import choose_text_column, preprocessed_texts, read_texts
 
 _DOCUMENTS = 10
@@ -24,11 +25,8 @@ def preview_line(
     else:
         texts = read_texts(first, choose_text_column(data, text))
     texts = [text[:_SEARCHED] for text in texts]
-    spelling = options.spelling
-    patterns = [re.escape(written) for written, _ in spelling.equivalences[::-1] if written]
-    patterns += [LINE_END_HYPHEN.pattern] * spelling.join_hyphenated
-    patterns += ["[\u00c0-\u036f\u1e00-\u1fff]"] * spelling.ignore_diacritics
-    searches = (re.search(p, text, re.IGNORECASE) for p in [*patterns, r"\w"] for text in texts)
+    patterns = [*_changed_by(options.spelling), r"\w"]
+    searches = (re.search(p, text, re.IGNORECASE) for p in patterns for text in texts)
     match = next(filter(None, searches), None)
     if match is None:
         return "", ""
@@ -37,5 +35,19 @@ def preview_line(
         start = max(start, match.string.find(" ", start, match.start()) + 1)
     line = match.string[start : start + _LINE]
     if len(line) == _LINE and " " in line[-_LINE // 3 :]:
-        line = line.rpartition(" ")[0]
+        line = line[: line.rindex(" ")]
     return re.sub(r"\s*[\r\n]\s*", " ↵ ", line.strip()), as_counted(line, options)
+
+
+def _changed_by(spelling: Spelling) -> list[str]:
+    """Patterns for what the rules change, the newest rule first."""
+    patterns = [
+        re.sub(f"[{APOSTROPHES}]", f"[{APOSTROPHES}]", re.escape(written))
+        for written, _ in reversed(spelling.equivalences)
+        if written
+    ]
+    if spelling.join_hyphenated:
+        patterns.append(LINE_END_HYPHEN.pattern)
+    if spelling.ignore_diacritics:
+        patterns.append("[\u00c0-\u036f\u1e00-\u1fff]")
+    return patterns

@@ -53,6 +53,8 @@ def test_what_a_word_is(written, counted):
         (["yᵉ>the"], "yᵉ year mᵉ mᵉ\u0301", "the year me mé"),
         (["ᵉ>", "e>i"], "tᵉe", "ti"),
         (["ᵗ>t", "t>d"], "aᵗ at", "ad ad"),
+        (["\u0304>m", "m>n"], "cū cu\u0304 cú", "cun cun cú"),
+        (["\u0304>", "\u0363>a"], "ǣr q\u0363m", "ær qam"),
         (["vv>w"], "v[v]as", "was"),
         (["[>", "]>"], "a[][]b", "ab"),
         (["(>-"], "a(b a[b", "a b ab"),
@@ -69,9 +71,11 @@ def test_a_rule_on_a_variant_covers_its_capital():
     assert words("Ａｂ ａｂ ab", "ａ>x", ignore_case=False) == ["Xb", "ab", "xb"]
 
 
-def test_rules_that_tell_apostrophes_apart_are_refused():
+def test_contradictory_rules_on_apostrophes_or_marks_are_refused():
     with pytest.raises(InputError, match="covers them all"):
         words("a", "'>", "ʻ>q")
+    with pytest.raises(InputError, match="different ways"):
+        words("a", "\u0304>m", "\u0304>n")
 
 
 @pytest.mark.parametrize("mode", MODES)

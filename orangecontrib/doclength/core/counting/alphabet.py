@@ -1,14 +1,13 @@
 """Turns text into symbols: one small integer for each letter as it is counted."""
 
 from collections.abc import Iterator
-from contextlib import suppress
 
 import numpy as np
 
 from ..errors import LimitError
 from ..limits import MAX_DISTINCT_LETTERS, MAX_MARKS_IN_A_ROW
 from ..text.letters import BRACKETS, TEXT_BREAK, attaches, is_letter, never_folds
-from .characters import CODE_POINTS, distinct_codes, to_codes, to_text
+from .characters import CODE_POINTS, distinct_codes, narrow_codes, to_codes, to_text
 from .keys import examples, positions_of, rank_sequences, run_starts
 from .options import WORD_MARKER, CountingOptions
 
@@ -73,13 +72,9 @@ class Alphabet:
         return symbols
 
     def _look_up(self, text: str) -> tuple[np.ndarray, np.ndarray]:
-        table = self._symbol_of_code
-        if table.itemsize == 1:
-            # Text of a byte a character is translated in half the time.
-            with suppress(UnicodeEncodeError):
-                raw = bytearray(text, "latin-1")
-                return np.asarray(raw), np.asarray(raw.translate(table[:256].tobytes()))
-        codes = to_codes(text)
+        codes, table = narrow_codes(text), self._symbol_of_code
+        if codes.itemsize == table.itemsize == 1:
+            return codes, np.asarray(bytearray(codes).translate(table[:256].tobytes()))
         return codes, table.take(codes, mode="wrap")
 
     def _without_brackets(self, symbols: np.ndarray) -> np.ndarray:

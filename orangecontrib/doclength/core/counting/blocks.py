@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..progress import Progress
+from ..progress import Progress, stage
 from ..text.letters import attaches
 from ..text.spelling import HYPHENS, LINE_END_HYPHEN
 from .alphabet import DOCUMENT_START, GAP, Alphabet
@@ -34,6 +34,29 @@ class Block(NamedTuple):
     continues: bool  # its document goes on in the next block
 
 
+class Batch(NamedTuple):
+    """Some short texts, or one long one. `start` and `end` are shares of all the text."""
+
+    first_row: int
+    end_row: int
+    start: float
+    end: float
+
+
+def batches(texts: Sequence[str]) -> Iterator[Batch]:
+    sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + len(_OPENING)
+    bounds = np.append(0, np.cumsum(sizes))
+    # Sharing a block costs a pass over it, which only short documents repay.
+    alone = np.append(np.flatnonzero(sizes > BLOCK_CHARACTERS // 8), len(texts))
+    row = 0
+    while row < len(texts):
+        next_alone = int(alone[np.searchsorted(alone, row)])
+        full = int(np.searchsorted(bounds, bounds[row] + BLOCK_CHARACTERS // 2))
+        end_row = max(row + 1, min(next_alone, full))
+        yield Batch(row, end_row, bounds[row] / bounds[-1], bounds[end_row] / bounds[-1])
+        row = end_row
+
+
 def read_blocks(
     texts: Sequence[str],
     alphabet: Alphabet,
@@ -41,25 +64,12 @@ def read_blocks(
     progress: Progress,
 ) -> Iterator[Block]:
     reader = _Reader(alphabet, options)
-    sizes = np.fromiter(map(len, texts), np.int64, len(texts)) + len(_OPENING)
-    ends = np.cumsum(sizes)
-    # Sharing a block costs a pass over it, which only short documents repay.
-    alone = np.append(np.flatnonzero(sizes > BLOCK_CHARACTERS // 8), len(texts))
-    row = 0
-    while row < len(texts):
-        done = ends[row] - sizes[row]
-        next_alone = int(alone[np.searchsorted(alone, row)])
-        if next_alone == row:
-            for offset, block in reader.pieces(texts[row], row):
-                progress((done + offset) / ends[-1])
-                yield block
-            row += 1
+    for row, end_row, start, end in batches(texts):
+        progress(start)
+        if end_row > row + 1:
+            yield reader.together(texts[row:end_row], row)
         else:
-            progress(done / ends[-1])
-            full = int(np.searchsorted(ends, done + BLOCK_CHARACTERS // 2))
-            stop = min(next_alone, full + 1)
-            yield reader.together(texts[row:stop], row)
-            row = stop
+            yield from reader.pieces(texts[row], row, stage(progress, start, end))
 
 
 class _Reader:
@@ -76,7 +86,7 @@ class _Reader:
         symbols[starts] = GAP
         return Block(symbols, len(self._alphabet.letters), first_row, starts[:-1], False)
 
-    def pieces(self, text: str, row: int) -> Iterator[tuple[int, Block]]:
+    def pieces(self, text: str, row: int, progress: Progress) -> Iterator[Block]:
         step = len(text) // (len(text) // BLOCK_CHARACTERS + 1) + 1
         carried: list[np.ndarray] = []
         start, continues = 0, True
@@ -87,7 +97,8 @@ class _Reader:
             padded = "".join(["" if start else " ", piece, "" if continues else " "])
             symbols, carried = self._carry(carried, self._alphabet.encode(padded, _NOWHERE))
             size = len(self._alphabet.letters)
-            yield start, Block(symbols, size, row, np.zeros(1, np.intp), continues)
+            yield Block(symbols, size, row, np.zeros(1, np.intp), continues)
+            progress(end / max(1, len(text)))
             start = end
 
     def _next_cut(self, text: str, position: int) -> int:

@@ -14,12 +14,12 @@ from ..errors import InputError
 from ..groups.sampling import Passages
 from ..progress import Progress, no_progress, stage
 from ..text.spelling import AS_WRITTEN, Spelling
-from .alphabet import GAP, Alphabet
+from .alphabet import Alphabet
 from .blocks import BLOCK_CHARACTERS, Block, read_blocks
 from .keys import examples, rank_sequences
 from .ledger import Ledger, Tally, Vocabulary
 from .ngrams import NgramVocabulary, _are_ngrams
-from .options import WORD_MARKER, CountingOptions
+from .options import Boundaries, CountingOptions
 from .words import WordVocabulary
 
 _TALLY_THREADS = 2
@@ -85,7 +85,7 @@ class NgramCounts:
 def count_ngrams(
     texts: Iterable[str | None],
     n: int = 2,
-    boundaries: str = "within",
+    boundaries: Boundaries = "within",
     *,
     ignore_case: bool = True,
     spelling: Spelling = AS_WRITTEN,
@@ -215,17 +215,6 @@ def ngram_sequences(
             row_ends = np.searchsorted(positions, block.row_starts[1:])
             yield from np.split(np.concatenate(pieces), row_ends)
             pieces = []
-
-
-def as_counted(text: str, options: CountingOptions) -> str:
-    """The letters of a short text as the counter sees them."""
-    alphabet = Alphabet(options)
-    blocks = read_blocks([text], alphabet, replace(options, n=1, unit="ngrams"), no_progress)
-    symbols = np.concatenate([block.symbols for block in blocks]).tolist()
-    words = "".join(" " if s == GAP else alphabet.letters[s] for s in symbols).split()
-    if options.boundaries == "marked" and options.n > 1:
-        words = [WORD_MARKER + word + WORD_MARKER for word in words]
-    return " ".join(words)
 
 
 def as_texts(texts: Iterable[str | None]) -> list[str]:

@@ -159,14 +159,14 @@ def count_cells(
 ) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """The number of distinct keys in each row, those keys, and how often each comes.
 
-    `keys` are below `space`, and may be overwritten. `wanted` tells which keys count: of
-    those that it is given, or, given None, of all.
+    `keys` are below `space`. `wanted` tells which keys count: of those
+    that it is given, or, given None, of all.
     """
     size, rows = len(keys), len(row_starts)
-    keys = keys.astype(key_type(space * rows), copy=False)
-    row_keys = np.arange(rows, dtype=keys.dtype) * space
+    row_keys = np.arange(rows, dtype=key_type(space * rows)) * space
     if rows > 1:
-        keys += row_keys.repeat(np.diff(row_starts.clip(max=size), append=size))
+        offsets = row_keys.repeat(np.diff(row_starts.clip(max=size), append=size))
+        keys = np.add(offsets, keys, out=offsets, dtype=offsets.dtype, casting="unsafe")
 
     if 0 < space * rows <= 2 * size:
         counts = np.bincount(keys)
@@ -175,8 +175,7 @@ def count_cells(
             cells = cells[wanted(cells)]
         counts = counts[cells]
     else:
-        if wanted:
-            keys = keys.compress(wanted(None))
+        keys = keys.compress(wanted(None)) if wanted else keys.astype(row_keys.dtype)
         keys.sort()
         cells, counts = count_sorted(keys)
 

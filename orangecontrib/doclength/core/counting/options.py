@@ -2,16 +2,17 @@
 
 from dataclasses import dataclass
 from numbers import Integral
-from typing import Literal
+from typing import Literal, get_args
 
 from ..errors import InputError, require_choice
 from ..limits import MAX_N
 from ..text.spelling import AS_WRITTEN, Spelling
 
 Unit = Literal["ngrams", "words"]
+Boundaries = Literal["within", "marked", "across"]
 
-UNITS = ("ngrams", "words")
-BOUNDARIES = ("within", "marked", "across")
+UNITS: tuple[Unit, ...] = get_args(Unit)
+BOUNDARIES: tuple[Boundaries, ...] = get_args(Boundaries)
 WORD_MARKER = "_"
 
 
@@ -20,7 +21,7 @@ class CountingOptions:
     """`n` and `boundaries` mean nothing for words, and are then set to their defaults."""
 
     n: int = 2
-    boundaries: str = "within"
+    boundaries: Boundaries = "within"
     ignore_case: bool = True
     spelling: Spelling = AS_WRITTEN
     unit: Unit = "ngrams"  # options pickled by 1.0.0 fall back on this default

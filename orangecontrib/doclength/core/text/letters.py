@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 # Soft hyphen, joiners, byte-order mark; direction marks; variation selectors; tatweel.
 INVISIBLE = (
@@ -73,16 +74,32 @@ def plain_form(character: str) -> str:
     return "".join(chr(int(code, 16)) for code in codes.split()).lstrip()
 
 
-def fold(text: str, *, ignore_case: bool, ignore_diacritics: bool, keep: str = "") -> str:
-    """The text as it is counted. The letter variants in `keep` are not made plain."""
+def fold(
+    text: str,
+    *,
+    ignore_case: bool,
+    ignore_diacritics: bool,
+    keep: str = "",
+    marks: Iterable[tuple[str, str]] = (),
+) -> str:
+    """The text as it is counted.
+
+    The letter variants in `keep` are not made plain. `marks` are replaced, on any letter.
+    """
     text = "".join(c if c in keep else plain_form(c) for c in text)
     # Decomposed first, so that folding an iota subscript leaves other marks in place.
-    text = unicodedata.normalize("NFD", _INVISIBLE.sub("", text))
+    text = _decomposed(_INVISIBLE.sub("", text))
+    for mark, replacement in marks:
+        text = text.replace(_decomposed(mark), _decomposed(replacement))
     if ignore_diacritics:
         text = _DIACRITIC.sub("", text)
     if ignore_case:
         text = text.casefold().replace("i\u0307", "i")
     return unicodedata.normalize("NFC", _APOSTROPHE.sub("'", text))
+
+
+def _decomposed(text: str) -> str:
+    return unicodedata.normalize("NFD", text)
 
 
 def split_units(folded: str) -> list[str]:

@@ -6,7 +6,16 @@ from functools import partial
 from graphlib import CycleError, TopologicalSorter
 
 from ..errors import InputError
-from .letters import attaches, fold, plain_form, split_units
+from .letters import (
+    APOSTROPHES,
+    attaches,
+    fold,
+    is_invisible,
+    is_mark,
+    never_folds,
+    plain_form,
+    split_units,
+)
 
 Equivalence = tuple[str, str]
 Rewrite = tuple[tuple[str, ...], tuple[str, ...]]
@@ -22,7 +31,13 @@ LINE_END_HYPHEN = re.compile(f"[{HYPHENS}][^\\S\r\n]*+(?:\r\n?|\n)[^\\S\r\n]*+")
 
 @dataclass(frozen=True, kw_only=True)
 class Spelling:
-    """Spelling rules. Each equivalence is a pair: as written, as counted."""
+    """Spelling rules.
+
+    Args:
+        ignore_diacritics: Count é as e, and leave out the pointing of Hebrew and Arabic.
+        join_hyphenated: Rejoin words that are split at the end of a line.
+        equivalences: Pairs of a spelling as written and as counted, such as ("ð", "þ").
+    """
 
     ignore_diacritics: bool = False
     join_hyphenated: bool = False
@@ -39,7 +54,12 @@ class Spelling:
 
         The letter variants in `keep` stay apart from their plain letters, unless marked.
         """
-        folded = partial(fold, ignore_case=ignore_case, ignore_diacritics=self.ignore_diacritics)
+        folded = partial(
+            fold,
+            ignore_case=ignore_case,
+            ignore_diacritics=self.ignore_diacritics,
+            marks=sorted(pair for pair in self.equivalences if _is_lone_mark(pair[0])),
+        )
         units = split_units(folded(text, keep=keep))
         return tuple(folded(unit) if unit[1:] and unit[0] in keep else unit for unit in units)
 
@@ -77,6 +97,10 @@ class Spelling:
         for written, counted in self.equivalences:
             source = self.units(written, ignore_case, variants)
             target = self.units(counted, ignore_case)
+            if _is_lone_mark(written):
+                if any(other == written and to != counted for other, to in self.equivalences):
+                    raise _contradiction(written)
+                continue  # `units` applies it
             if written and source == target:
                 continue  # such as ’ → ', or dropping what is invisible anyway
             if not source or any(unit.isspace() for unit in source):
@@ -85,13 +109,11 @@ class Spelling:
                     "letters or signs on the left, with no space."
                 )
             if targets.setdefault(source, target) != target:
-                why = " (a rule on one apostrophe covers them all)" if "'" in source else ""
-                raise InputError(
-                    f"Two spelling rules count “{written}” in different ways{why}. "
-                    "Remove one of them."
-                )
+                raise _contradiction(written)
         if not ignore_case:
             for written, counted in self.equivalences:
+                if _is_lone_mark(written):
+                    continue
                 for recase in (str.capitalize, str.upper):
                     targets.setdefault(
                         self.units(recase(written), False, variants),
@@ -104,3 +126,22 @@ class Spelling:
 
 
 AS_WRITTEN = Spelling()
+
+
+def can_have_rule(character: str) -> bool:
+    """Spaces cannot, and invisible characters need none."""
+    if never_folds(character) or _is_lone_mark(character):
+        return True
+    units = AS_WRITTEN.units(character, ignore_case=False)
+    return bool(units) and not any(unit.isspace() for unit in units)
+
+
+def _is_lone_mark(written: str) -> bool:
+    return len(written) == 1 and is_mark(written) and not is_invisible(written)
+
+
+def _contradiction(written: str) -> InputError:
+    why = " (a rule on one apostrophe covers them all)" if set(written) & set(APOSTROPHES) else ""
+    return InputError(
+        f"Two spelling rules count “{written}” in different ways{why}. Remove one of them."
+    )

@@ -2,12 +2,15 @@
 
 from collections.abc import Iterable, Sequence
 
-from AnyQt.QtCore import QSignalBlocker, pyqtSignal
+from AnyQt.QtCore import QLocale, QModelIndex, QSignalBlocker, pyqtSignal
 from AnyQt.QtWidgets import (
+    QComboBox,
     QHBoxLayout,
     QHeaderView,
     QMenu,
     QPushButton,
+    QStyledItemDelegate,
+    QStyleOptionViewItem,
     QTableWidget,
     QTableWidgetItem,
     QVBoxLayout,
@@ -15,7 +18,32 @@ from AnyQt.QtWidgets import (
 )
 
 from ...core.text.spelling import PRESETS
+from ...tables.characters import with_codes
 from .banner import plain_label
+
+
+class _LetterChoice(QStyledItemDelegate):
+    """A cell to type in, with a list of the letters that a keyboard may lack."""
+
+    letters: Sequence[str] = ()
+
+    def displayText(self, text: str, _locale: QLocale) -> str:
+        """Most fonts show every private-use letter as the same box."""
+        return with_codes(text)
+
+    def createEditor(
+        self, parent: QWidget, _option: QStyleOptionViewItem, _index: QModelIndex
+    ) -> QComboBox:
+        editor = QComboBox(parent, editable=True, insertPolicy=QComboBox.NoInsert)
+        editor.setCompleter(None)
+        editor.addItems(self.letters)
+        editor.activated.connect(lambda: self.commitData.emit(editor))
+        return editor
+
+    def setEditorData(self, editor: QComboBox, index: QModelIndex) -> None:
+        editor.setCurrentIndex(-1)
+        editor.setEditText(index.data())
+        editor.lineEdit().selectAll()
 
 
 class RuleEditor(QWidget):
@@ -30,6 +58,8 @@ class RuleEditor(QWidget):
         self.table.horizontalHeader().setSectionResizeMode(QHeaderView.Stretch)
         self.table.setAlternatingRowColors(True)
         self.table.setEditTriggers(QTableWidget.AllEditTriggers)
+        self._cells = _LetterChoice(self)
+        self.table.setItemDelegate(self._cells)
         self.table.itemChanged.connect(self._edited)
         self.set_rules(rules)
 
@@ -44,13 +74,37 @@ class RuleEditor(QWidget):
         buttons.addWidget(remove)
         buttons.addStretch()
         layout = QVBoxLayout(self)
-        hint = "Type one or more letters on each side. An empty right side drops them."
+        hint = (
+            "Type letters on each side, or pick one from the list. An empty right side drops them."
+        )
         layout.addWidget(plain_label(hint))
         layout.addWidget(self.table)
         layout.addLayout(buttons)
 
     def rules(self) -> list[list[str]]:
-        return [row for row in self._rows() if row[0]]
+        return [
+            [written, counted]
+            for written, counted in self._rows()
+            if written and written != counted
+        ]
+
+    def offer_letters(self, letters: Sequence[str]) -> None:
+        self._cells.letters = letters
+
+    def start_rule(self, character: str) -> None:
+        """Opens the character's rule. A new one changes nothing until it is typed over."""
+        written = [row[0].casefold() for row in self._rows()]
+        if character.casefold() in written:
+            row = written.index(character.casefold())
+        else:
+            row = len(written) - 1
+            with QSignalBlocker(self.table):
+                for column in (0, 1):
+                    self.table.item(row, column).setText(character)
+            self._append(("", ""))
+        self.table.setCurrentCell(row, 1)
+        if self.table.state() != QTableWidget.EditingState:
+            self.table.editItem(self.table.item(row, 1))
 
     def _rows(self) -> list[list[str]]:
         return [
