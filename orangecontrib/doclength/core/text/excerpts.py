@@ -4,24 +4,23 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 from numbers import Integral
-from typing import NamedTuple
+from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
-from ..counting.characters import CODE_POINTS, distinct_codes, to_codes
 from ..counting.counts import as_texts
 from ..counting.keys import run_starts
 from ..errors import InputError, LimitError, require_choice
+from ..groups.passages import places_in_runs
 from ..limits import MAX_EXCERPT_CHARACTERS, MAX_EXCERPTS
-from ..progress import Progress, no_progress, stage
-from .letters import attaches
-from .spelling import LINE_END_HYPHEN
+from ..progress import Progress, no_progress
+from .cut_points import CutPoints, find_cut_points
 
-MODES = ("pieces", "random", "prefixes")
-UNITS = ("letters", "words")
+Mode = Literal["pieces", "parts", "random", "prefixes"]
+Unit = Literal["letters", "words"]
+Remainder = Literal["drop", "keep", "merge"]
 
-_UNSEEN, _LETTER, _ATTACHES, _OTHER = range(4)
-_BLOCK_CHARACTERS = 1_000_000
+MODES, UNITS, REMAINDERS = get_args(Mode), get_args(Unit), get_args(Remainder)
 
 
 class Excerpt(NamedTuple):
@@ -50,117 +49,148 @@ class Excerpts:
         )
 
 
+class _Spans(NamedTuple):
+    """The excerpts wanted: the text of each, and its start and end there in units."""
+
+    rows: np.ndarray
+    starts: np.ndarray
+    ends: np.ndarray
+
+
 def cut_excerpts(
     texts: Iterable[str | None],
-    size: int,
-    mode: str = "pieces",
+    size: int | None = None,
+    mode: Mode = "pieces",
     *,
-    unit: str = "letters",
+    unit: Unit = "letters",
     count: int | None = None,
+    overlap: int = 0,
+    remainder: Remainder = "drop",
     whole_words: bool = True,
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> Excerpts:
-    """Equal consecutive "pieces", "random" passages, or "prefixes" that double in size.
+    """Cut each text into excerpts.
 
-    `count` is the most to take from each text; random passages default to one, and
-    never overlap. With `whole_words`, each cut moves to the nearest start of a word.
+    Args:
+        texts: a missing text counts as empty.
+        size: of each excerpt, or of the first prefix. "parts" takes none.
+        mode: "pieces" of one size, one after another; a number of equal "parts"; "random"
+            passages that never overlap; or "prefixes" that double in size.
+        unit: what `size` and `overlap` are measured in.
+        count: the number of "parts", and otherwise the most to take from each text. The
+            default is one random passage, and all the pieces or prefixes that fit.
+        overlap: how much of each of the "pieces" the next one repeats.
+        remainder: what becomes of the end that is too short for a piece: "drop" it, "keep"
+            it as a shorter piece, or "merge" it into the last one. The last two also keep
+            a text that is shorter than `size`.
+        whole_words: move each cut to the nearest start of a word.
+        seed: for random passages.
+        progress: called with the share done.
     """
-    require_choice("mode", mode, MODES)
     require_choice("unit", unit, UNITS)
-    for name, value in (("size", size), ("count", 1 if count is None else count)):
-        if not isinstance(value, Integral) or value < 1:
-            raise InputError(f"{name} must be a whole number, at least 1.")
-    texts = as_texts(texts)
+    _require_fitting(size, mode, count, overlap, remainder)
     random = np.random.default_rng(seed)
-    kinds = np.zeros(CODE_POINTS, np.uint8)
     result, characters = Excerpts(), 0
-    for source, text in enumerate(texts):
-        report = stage(progress, source / len(texts), (source + 1) / len(texts))
-        offsets, positions = _cut_points(text, kinds, unit, whole_words, report)
-        wanted = _spans(int(positions[-1]), size, mode, count, random)
-        first, last = _snap(positions, wanted)
-        characters += int((offsets[last] - offsets[first]).sum())
-        _refuse_if_too_many(len(result.texts) + len(first), characters)
-        spans = zip(offsets[first].tolist(), offsets[last].tolist(), strict=True)
-        result.texts += [text[start:end].strip() for start, end in spans]
-        result.sources += [source] * len(first)
-        result.numbers += range(1, len(first) + 1)
-        result.positions += positions[first].tolist()
-        result.sizes += (positions[last] - positions[first]).tolist()
-        if not len(first):
-            result.too_short.append(source)
+    for points in find_cut_points(as_texts(texts), unit == "words", whole_words, progress):
+        lengths = points.lengths
+        if size is None:
+            wanted = _parts(lengths, count or 1)
+        elif mode == "pieces":
+            wanted = _pieces(lengths, size, count, overlap, remainder)
+        elif mode == "random":
+            wanted = _random_passages(lengths, size, count or 1, random)
+        else:
+            wanted = _prefixes(lengths, size, count)
+        rows, first, last = _snap(points, wanted, apart=mode != "prefixes" and not overlap)
+        starts, ends = points.offsets[first], points.offsets[last]
+        characters += int((ends - starts).sum())
+        _refuse_if_too_many(len(result.texts) + len(rows), characters)
+        spans = zip(starts.tolist(), ends.tolist(), strict=True)
+        taken = np.bincount(rows, minlength=len(lengths))
+        result.texts += [points.text[start:end].strip() for start, end in spans]
+        result.sources += (points.first_row + rows).tolist()
+        result.numbers += (places_in_runs(taken) + 1).tolist()
+        result.positions += (points.positions[first] - points.origins[rows]).tolist()
+        result.sizes += (points.positions[last] - points.positions[first]).tolist()
+        result.too_short += (points.first_row + np.flatnonzero(taken == 0)).tolist()
     return result
 
 
-def _cut_points(
-    text: str, kinds: np.ndarray, unit: str, whole_words: bool, progress: Progress
-) -> tuple[np.ndarray, np.ndarray]:
-    """Where the text may be cut, up to its end, and the units that come before each."""
-    # A word divided at a line's end is one word here, so that it can be rejoined later.
-    rejoined = [match.end() for match in LINE_END_HYPHEN.finditer(text)]
-    offsets, positions = [], []
-    letters_before, in_word = 0, False
-    for start in range(0, len(text), _BLOCK_CHARACTERS):
-        progress(start / len(text))
-        kind = _classify(to_codes(text[start : start + _BLOCK_CHARACTERS]), kinds)
-        bases = np.flatnonzero(kind != _ATTACHES)
-        is_letter = np.append(in_word, kind[bases] == _LETTER)
-        may_cut = is_letter[1:]
-        if whole_words or unit == "words":
-            may_cut = may_cut & ~is_letter[:-1]
-        found = np.flatnonzero(may_cut)
-        offsets.append(start + bases[found])
-        positions.append(letters_before + np.cumsum(is_letter[1:])[found] - 1)
-        letters_before += int(is_letter[1:].sum())
-        in_word = bool(is_letter[-1])
-    offset = np.concatenate([*offsets, [len(text)]])
-    position = np.concatenate([*positions, [letters_before]])
-    if rejoined and (whole_words or unit == "words"):
-        allowed = ~np.isin(offset, rejoined)
-        allowed[[0, -1]] = True
-        offset, position = offset[allowed], position[allowed]
-    offset[0] = 0
-    return offset, np.arange(len(offset)) if unit == "words" else position
+def _require_fitting(
+    size: int | None, mode: Mode, count: int | None, overlap: int, remainder: Remainder
+) -> None:
+    require_choice("mode", mode, MODES)
+    require_choice("remainder", remainder, REMAINDERS)
+    if mode == "parts" and (size is not None or count is None):
+        raise InputError("For equal parts give their number as count, and no size.")
+    if mode != "pieces" and (overlap or remainder != "drop"):
+        raise InputError('overlap and remainder only apply to the mode "pieces".')
+    for name, value, least in (
+        ("size", 1 if mode == "parts" else size, 1),
+        ("count", 1 if count is None else count, 1),
+        ("overlap", overlap, 0),
+    ):
+        if not isinstance(value, Integral) or value < least:
+            raise InputError(f"{name} must be a whole number, at least {least}.")
+    if size is not None and overlap >= size:
+        raise InputError(f"The overlap ({overlap:,}) must be smaller than the size ({size:,}).")
 
 
-def _classify(codes: np.ndarray, kinds: np.ndarray) -> np.ndarray:
-    kind = kinds.take(codes)
-    if kind.min() == _UNSEEN:
-        for code in distinct_codes(codes[kind == _UNSEEN]):
-            alone = _LETTER if chr(code).isalpha() else _OTHER
-            kinds[code] = _ATTACHES if attaches(chr(code)) else alone
-        kind = kinds.take(codes)
-    return kind
+def _numbered(taken: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The text of each excerpt, and its place there from 0."""
+    _refuse_if_too_many(int(taken.sum()), 0)
+    return np.repeat(np.arange(len(taken)), taken), places_in_runs(taken)
 
 
-def _spans(
-    length: int, size: int, mode: str, count: int | None, random: np.random.Generator
-) -> np.ndarray:
-    """The starts and the ends wanted, in units."""
-    fit = length // size
-    if mode == "prefixes":
-        ends = size * 2 ** np.arange(fit.bit_length(), dtype=np.int64)[:count]
-        return np.array([np.zeros_like(ends), ends])
-    taken = min(fit, count or (1 if mode == "random" else fit))
-    _refuse_if_too_many(taken, 0)
-    starts = size * np.arange(taken)
-    if mode == "random":
-        starts += np.sort(random.integers(length - taken * size + 1, size=taken))
-    return np.array([starts, starts + size])
+def _pieces(
+    lengths: np.ndarray, size: int, count: int | None, overlap: int, remainder: Remainder
+) -> _Spans:
+    step = size - overlap
+    fit = np.maximum((lengths - overlap) // step, 0)
+    if remainder != "drop":
+        covered = np.where(fit > 0, fit * step + overlap, 0)
+        fit += (covered < lengths) & ((fit == 0) | (remainder == "keep"))
+    rows, places = _numbered(np.minimum(fit, count or fit))
+    to_the_end = (places == fit[rows] - 1) & (remainder != "drop")
+    return _Spans(rows, places * step, np.where(to_the_end, lengths[rows], places * step + size))
 
 
-def _snap(positions: np.ndarray, wanted: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The cut points nearest to the spans wanted, with at least a word between them."""
-    first, last = _nearest(positions, wanted)
-    first = np.minimum(first, len(positions) - 2)
-    last = np.maximum(last, first + 1)
+def _parts(lengths: np.ndarray, count: int) -> _Spans:
+    rows, places = _numbered(count * (lengths >= count))
+    return _Spans(rows, lengths[rows] * places // count, lengths[rows] * (places + 1) // count)
+
+
+def _random_passages(
+    lengths: np.ndarray, size: int, count: int, random: np.random.Generator
+) -> _Spans:
+    taken = np.minimum(lengths // size, count)
+    rows, places = _numbered(taken)
+    skipped = random.integers((lengths - taken * size + 1)[rows])
+    starts = places * size + skipped[np.lexsort((skipped, rows))]
+    return _Spans(rows, starts, starts + size)
+
+
+def _prefixes(lengths: np.ndarray, size: int, count: int | None) -> _Spans:
+    fit = np.frexp(lengths // size)[1].astype(np.intp)
+    rows, places = _numbered(np.minimum(fit, count or fit))
+    return _Spans(rows, np.zeros_like(rows), size * 2**places)
+
+
+def _snap(
+    points: CutPoints, wanted: _Spans, *, apart: bool
+) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Each excerpt's text, and its two nearest cut points, with at least a word between."""
+    origins = points.origins[wanted.rows]
+    first = _nearest(points.positions, origins + wanted.starts)
+    first = np.minimum(first, points.lasts[wanted.rows] - 1)
+    last = np.maximum(_nearest(points.positions, origins + wanted.ends), first + 1)
     # One long word can swallow a whole piece, or make two prefixes the same.
     distinct = run_starts(last)
     first, last = first[distinct], last[distinct]
-    if wanted[0].any():
+    if apart:
         first[1:] = np.maximum(first[1:], last[:-1])
-    return first, last
+    return wanted.rows[distinct], first, last
 
 
 def _nearest(ordered: np.ndarray, wanted: np.ndarray) -> np.ndarray:

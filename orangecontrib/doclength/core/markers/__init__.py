@@ -1,0 +1,1 @@
+"""What marks each group of documents, and where it stands in the texts."""

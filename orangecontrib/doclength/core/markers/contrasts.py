@@ -1,0 +1,103 @@
+"""Each group against the other documents, for the true labels or for shuffled ones."""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..counting.keys import run_starts
+from .scores import Scores
+
+# In standard errors. A smaller difference is never a marker, and is not looked at further.
+LEAST_EVIDENCE = 2.0
+
+
+class Contrasts(NamedTuple):
+    """The differences that are worth a look, one in each place of these arrays."""
+
+    groups: np.ndarray
+    columns: np.ndarray
+    strengths: np.ndarray  # correlations; negative where the group uses the feature less
+    evidence: np.ndarray  # the same in standard errors, less what skewed scores give by chance
+    shared_with: np.ndarray  # a group that was set aside for using it more too, or -1
+
+
+def membership(labellings: np.ndarray, groups: int) -> sp.csc_matrix:
+    """Sums the documents of each group. `labellings` has a column for each labelling."""
+    documents, count = labellings.shape
+    rows = labellings + groups * np.arange(count, dtype=np.int32)
+    starts = count * np.arange(documents + 1)
+    return sp.csc_matrix(
+        (np.ones(rows.size, np.float32), rows.ravel(), starts), (count * groups, documents)
+    )
+
+
+def correlations(members: sp.csc_matrix, scores: Scores, sizes: np.ndarray) -> np.ndarray:
+    """Of the scores with belonging to a group, by labelling, group and column."""
+    sums = (members @ scores.values).reshape(-1, len(sizes), scores.values.shape[1])
+    sums /= np.sqrt(sizes * (1 - sizes / sizes.sum())).astype(np.float32)[:, None]
+    return sums
+
+
+def allowing_for_length(
+    members: sp.csc_matrix, scores: Scores, sizes: np.ndarray, lengths: np.ndarray
+) -> np.ndarray:
+    """`correlations` for one labelling, lowered where lengths alone could raise them.
+
+    Shuffling mixes long and short documents, so it cannot show what a group gains from
+    holding only one kind.
+    """
+    (plain,) = correlations(members, scores, sizes)
+    chance = (sizes * (1 - sizes / sizes.sum()))[:, None]
+    # Capping takes more from short documents. Give back the part that follows length.
+    trend = np.log(lengths) - np.log(lengths).mean()
+    slopes = np.einsum("i,ij->j", trend, scores.capped_off) / max(trend @ trend, 1e-9)
+    restored = plain + np.outer(members @ trend, slopes) / np.sqrt(chance)
+    smaller = np.clip(restored, np.minimum(plain, 0), np.maximum(plain, 0))
+    # The scores of long documents vary more than those of scraps.
+    weight, variance = members @ scores.weights, members @ scores.variances
+    actual = variance * (1 - weight) ** 2 + (1 - variance) * weight**2
+    return (smaller / np.sqrt(np.maximum(actual * sizes.sum() / chance, 1)))[None]
+
+
+def contrasts(correlated: np.ndarray, skewness: np.ndarray, sizes: np.ndarray) -> Contrasts:
+    """The larger of the `correlations`, with the evidence that each gives."""
+    total = int(sizes.sum())
+    root = np.sqrt(total - 1)
+    places = np.flatnonzero(np.abs(correlated) >= np.float32(LEAST_EVIDENCE / root))
+    strengths = correlated.take(places).astype(float)
+    rows, columns = np.divmod(places, len(skewness))
+    labellings, groups = np.divmod(rows, len(sizes))
+    shared_with = np.full(len(places), -1)
+    if len(sizes) > 2:
+        more = np.flatnonzero(strengths > 0)
+        features = labellings[more] * len(skewness) + columns[more]
+        own, other = (more[side] for side in _strongest_other(features, strengths[more]))
+        # Most of the other documents must be left to compare with.
+        is_minor = 2 * sizes[groups[other]] < total - sizes[groups[own]]
+        own, other = own[is_minor], other[is_minor]
+        odds = sizes / (total - sizes)
+        overlap = -np.sqrt(odds[groups[own]] * odds[groups[other]])
+        strengths[own] = _partial_correlation(strengths[own], strengths[other], overlap)
+        shared_with[own] = groups[other]
+    # The skewness of a sum drawn without replacement, on the side of the difference.
+    of_sum = (total - 2 * sizes) / np.sqrt(sizes * (total - sizes)) * root / max(total - 2, 1)
+    skew = np.maximum(skewness[columns] * of_sum[groups] * np.sign(strengths), 1e-3)
+    # Wilson and Hilferty's cube root puts rare and frequent features on one scale.
+    evidence = 6 / skew * (np.cbrt(1 + skew * np.abs(strengths) * root / 2) - 1)
+    return Contrasts(groups, columns, strengths, evidence, shared_with)
+
+
+def _strongest_other(keys: np.ndarray, strengths: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The places that share their key, and for each the strongest other place with it."""
+    order = np.argsort(2.0 * keys - strengths)
+    is_first = run_starts(keys[order])
+    firsts = np.flatnonzero(is_first)
+    others = firsts[np.cumsum(is_first) - 1] + is_first
+    has_other = ~(is_first & np.append(is_first[1:], True)[: len(order)])
+    return order[has_other], order[others[has_other]]
+
+
+def _partial_correlation(own: np.ndarray, other: np.ndarray, overlap: np.ndarray) -> np.ndarray:
+    unexplained = np.maximum(1 - other**2, 1e-9) * (1 - overlap**2)
+    return np.minimum((own - other * overlap) / np.sqrt(unexplained), 1)

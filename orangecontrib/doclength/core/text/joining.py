@@ -1,0 +1,73 @@
+"""Which documents to join, and their texts and counts once joined."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import scipy.sparse as sp
+
+from ..matrices import Matrix
+
+TEXT_BREAK = "\u241c"
+
+# The space keeps a hyphen at the end of a text from being read as one at a line's end.
+SEPARATOR = f" {TEXT_BREAK}\n"
+
+
+def by_group(groups: np.ndarray) -> np.ndarray:
+    """For each document the joined one that it goes into: one for each group.
+
+    A document with no group (-1) stays alone. Joined documents are numbered from 0 in the
+    order of their first parts.
+    """
+    return _in_order(np.where(groups < 0, -1 - np.arange(len(groups)), groups))
+
+
+def up_to_length(groups: np.ndarray, lengths: np.ndarray, length: float) -> np.ndarray:
+    """Like `by_group`, but joins a group's short documents only until they reach `length`.
+
+    Those that are long enough stay alone, and do not keep the short ones around them apart.
+    A remainder goes to the group's last joined document, and stays short if there is none.
+    """
+    leaders = np.arange(len(groups))
+    short = np.flatnonzero((groups >= 0) & (lengths < length))
+    gathering: dict[int, tuple[int, float]] = {}
+    last_full: dict[int, int] = {}
+    for row, group, own in zip(
+        short.tolist(), groups[short].tolist(), lengths[short].tolist(), strict=True
+    ):
+        leader, total = gathering.pop(group, (row, 0))
+        leaders[row] = leader
+        if total + own < length:
+            gathering[group] = leader, total + own
+        else:
+            last_full[group] = leader
+    final = np.arange(len(groups))
+    for group, (leader, _) in gathering.items():
+        final[leader] = last_full.get(group, leader)
+    return _in_order(final[leaders])
+
+
+def _in_order(keys: np.ndarray) -> np.ndarray:
+    _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
+    return np.argsort(np.argsort(firsts))[codes]
+
+
+def add_rows(values: Matrix, joined: np.ndarray) -> Matrix:
+    """The sums of the rows that go into each joined document; -1 goes into none."""
+    rows = np.flatnonzero(joined >= 0)
+    shape = joined.max(initial=-1) + 1, len(joined)
+    return sp.csr_matrix((np.ones(len(rows)), (joined[rows], rows)), shape) @ values
+
+
+def join_strings(strings: Sequence[str], joined: np.ndarray, separator: str) -> list[str]:
+    """The strings that go into each joined document, in their order."""
+    in_order = np.array(strings, object)[np.argsort(joined, kind="stable")].tolist()
+    ends = np.cumsum(np.bincount(joined)).tolist()
+    return [separator.join(in_order[a:b]) for a, b in zip([0, *ends], ends, strict=False)]
+
+
+def agreed(values: np.ndarray, joined: np.ndarray, unknown: object) -> np.ndarray:
+    """The value that all the parts of a joined document have, and otherwise `unknown`."""
+    shared = values[np.unique(joined, return_index=True)[1]]
+    shared[joined[values != shared[joined]]] = unknown
+    return shared
