@@ -1,20 +1,32 @@
 """False and true markers, beside other keyness tests: python -m benchmarks.markers [runs]
 
-The timings of Group Markers, Join Documents and Text Excerpts are in `benchmarks.speed`.
+Timings of Group Markers, Join Documents and Text Excerpts: python -m benchmarks.speed markers
 """
 
+import string
 import sys
 import warnings
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 from scipy import stats
 from scipy.special import xlogy
 
-from benchmarks.timing import heading, row
-from orangecontrib.doclength import count_ngrams, count_words
+from benchmarks.canvas import longest_stall
+from benchmarks.inputs import short_documents
+from benchmarks.timing import best_of, heading, ms, row
+from orangecontrib.doclength import (
+    NgramCounter,
+    count_ngrams,
+    count_words,
+    cut_excerpts,
+    group_markers,
+    join_documents,
+)
 from orangecontrib.doclength.core.markers.ranking import FEWEST_DOCUMENTS, find_markers
+from tests.support.canvas import Workflow
 from tests.support.corpora import load
+from tests.support.made_up import text_table
 
 WORDS = 2000
 PLANTED_SHARE = 0.05
@@ -127,7 +139,12 @@ def only_length_differs(runs):
             passages.append(" ".join(words[start : start + size]))
         return *counted(passages, unit), np.repeat([0, 1], numbers)
 
-    for design in (((10, 5000), (190, 100)), ((100, 3000), (10, 50)), ((200, 1000), (600, 30))):
+    for design in (
+        ((10, 5000), (190, 100)),
+        ((100, 3000), (10, 50)),
+        ((50, 5000), (50, 100)),
+        ((200, 1000), (600, 30)),
+    ):
         for unit in ("pairs", "words"):
             shares = share_with_any(lambda r, d=design, u=unit: draw(d, u, r), runs)
             row(" and ".join(f"{n} of {size:,} words" for n, size in design), unit, *shares)
@@ -180,6 +197,71 @@ def federalist():
                 np.where(found.strengths < 0, "−", ""), np.array(words.ngrams)[found.columns]
             )
             row(name, top or "all", *(" ".join(signed[found.groups == g][:6]) for g in pair))
+
+
+def _through_widget(name, table, settings):
+    """Seconds and the longest stall; for Group Markers also the seconds to show another one."""
+    with Workflow() as flow:
+        source = flow.source(None)
+        widget = flow.add(name, source, **settings)
+        flow.wait()
+        widget.show()
+        stall, seconds = longest_stall(
+            lambda: (source.send_table(table), flow.wait(), widget.grab())
+        )
+        assert not widget.outcome.failed, widget.outcome.headline
+        if name != "Group Markers" or widget.listing.model().rowCount() < 2:
+            return ms(seconds), ms(stall), "–"
+        picking, pick = longest_stall(
+            lambda: (widget.listing.selectRow(1), flow.wait(), widget.grab())
+        )
+        return ms(seconds), ms(max(stall, picking)), ms(pick)
+
+
+def _timed_inputs():
+    texts, index = load("middle-english")
+    volumes = [paper["source"].partition(", ")[2][:7] for paper in index]
+    yield "middle-english", text_table(texts, classes=volumes), 2000
+    # Copies would count as one text, so each has its alphabet shifted.
+    letters = string.ascii_lowercase
+    shifts = [str.maketrans(letters, letters[k:] + letters[:k]) for k in range(10)]
+    tenfold = [text.translate(shift) for shift in shifts for text in texts]
+    yield "ten times that", text_table(tenfold, classes=volumes * 10), 2000
+    short = short_documents()
+    fifths = [f"fifth {5 * i // len(short)}" for i in range(len(short))]
+    yield "100,000 of 140 characters", text_table(short, classes=fifths), 40
+
+
+def timings():
+    columns = "Input", "Work", "API", "Widget", "Longest stall", "Selecting a marker"
+    heading("Group Markers, Join Documents and Text Excerpts", *columns)
+    warnings.simplefilter("ignore")
+    for name, texts, size in _timed_inputs():
+        pairs, words = NgramCounter()(texts), NgramCounter(unit="words")(texts)
+        strings, length = texts.get_column("text").tolist(), 10 * size
+        joining, join = (
+            {"mode": "own", "own_length": length},
+            partial(join_documents, at_least=length),
+        )
+        for widget, what, table, settings, call in (
+            ("Group Markers", "letter pairs", pairs, {}, partial(group_markers, pairs)),
+            ("Group Markers", "words", words, {}, partial(group_markers, words)),
+            ("Join Documents", "counts", pairs, joining, partial(join, pairs)),
+            ("Join Documents", "texts", texts, joining, partial(join, texts)),
+            (
+                "Text Excerpts",
+                f"{size:,} letters",
+                texts,
+                {"piece_size": size},
+                partial(cut_excerpts, strings, size),
+            ),
+        ):
+            row(
+                name,
+                f"{widget}, {what}",
+                ms(best_of(1, call)),
+                *_through_widget(widget, table, settings),
+            )
 
 
 if __name__ == "__main__":

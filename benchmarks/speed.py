@@ -5,13 +5,14 @@ import sys
 from tests.support import canvas as _qt  # noqa: F401  (the web engine must load first)
 
 # isort: split
-from benchmarks import canvas, counting, features
+from benchmarks import canvas, counting, features, markers
 
 SECTIONS = {
     "counting": counting.beside_scikit_learn,
     "scale": counting.at_a_gigabyte,
     "normalizing": features.normalizing,
     "growth": features.growth,
+    "markers": markers.timings,
     "controls": canvas.changed_controls,
     "large": canvas.large_corpus,
     "import": canvas.importing,

@@ -18,6 +18,8 @@ from .tables.declaring import declare_table as declare_table
 from .tables.exporting import without_texts as without_texts
 from .tables.filtering import ShortDocumentFilter as ShortDocumentFilter
 from .tables.folders import read_folder as read_folder
+from .tables.joining import join_documents as join_documents
+from .tables.markers import group_markers as group_markers
 from .tables.methods import methods_paragraph as methods_paragraph
 from .tables.normalizing import LengthNormalizer as LengthNormalizer
 from .tables.thresholds import SampleSizeThreshold as SampleSizeThreshold

@@ -25,9 +25,11 @@ ON_COUNTS = [
     "Length Normalizer",
     "Length Diagnostics",
     "Placement Test",
+    "Group Markers",
+    "Join Documents",
 ]
 WITH_INPUT = ON_TEXTS + ON_COUNTS
-WITH_PLOTS = [name for name in ON_COUNTS if name != "Length Normalizer"]
+WITH_PLOTS = [name for name in ON_COUNTS if name not in ("Length Normalizer", "Join Documents")]
 
 
 def connected(flow, name, texts=None):
@@ -124,7 +126,7 @@ def test_names_stay_text(flow, name):
     for label in widget.findChildren(QLabel):
         assert "<b>x" not in label.text() or label.textFormat() == Qt.PlainText
     for listing in widget.findChildren(Listing):
-        assert "<b>x" not in listing.model().index(0, 0).data(Qt.ToolTipRole)
+        assert "<b>x" not in (listing.model().index(0, 0).data(Qt.ToolTipRole) or "")
 
 
 def endless(started):

@@ -1,63 +1,129 @@
 """Excerpts as the rows of a table."""
 
-from copy import deepcopy
+from collections import Counter
+from dataclasses import dataclass
 
 import numpy as np
-from Orange.data import DiscreteVariable, Domain, StringVariable, Table, Variable
-from Orange.data.util import get_unique_names_duplicates
+from Orange.data import DiscreteVariable, Table, Variable
 
-from ..core.text.excerpts import Excerpts
-from .building import (
-    annotated,
-    meta_array,
-    meta_columns,
-    number_column,
-    rebuilt,
-)
+from ..core.errors import InputError
+from ..core.phrases import counted
+from ..core.progress import Progress, no_progress, stage
+from ..core.text.excerpts import Excerpts, Mode, Remainder, Unit, cut_excerpts
+from .building import Column, number_column
 from .counting import descriptive_columns
-from .documents import Names
-from .model.labels import labelled, role_of, unlabelled
+from .documents import choose_text_column, read_whole_texts
+from .methods import with_step
+from .model.labels import role_of, unlabelled
+from .new_rows import as_text, every_name, new_documents
+
+_OWN_ROLES = ("excerpt", "source", "position", "size")
+_REMAINDERS = {
+    "drop": "",
+    "keep": ", keeping the remainder as a shorter piece",
+    "merge": ", adding the remainder to the last piece",
+}
 
 
-def excerpts_table(data: Table, text: Variable, excerpts: Excerpts) -> Table:
-    """Each excerpt has its source's class and metas, and an id of its own."""
+@dataclass(frozen=True, kw_only=True)
+class Cutting:
+    """The options of `cut_excerpts`."""
+
+    size: int | None
+    mode: Mode
+    unit: Unit
+    count: int | None
+    overlap: int
+    remainder: Remainder
+    whole_words: bool
+    seed: int
+
+    @property
+    def least(self) -> str:
+        """What a text needs to give an excerpt."""
+        least = 1 if self.remainder != "drop" else self.size or self.count or 1
+        return counted(least, self.unit.removesuffix("s"))
+
+    def __str__(self) -> str:
+        size = counted(self.size or 0, self.unit.removesuffix("s"))
+        phrase = {
+            "pieces": f"consecutive pieces of {size}",
+            "parts": f"{counted(self.count or 0, 'part')} each, equal in {self.unit}",
+            "random": f"random passages of {size} that do not overlap (draw {self.seed})",
+            "prefixes": f"prefixes that double in size from {size}",
+        }[self.mode]
+        if self.overlap:
+            phrase += f" that overlap by {self.overlap:,}"
+        if self.whole_words and self.unit == "letters":
+            phrase += ", to the nearest word"
+        if self.count and self.mode != "parts":
+            phrase += f", at most {self.count:,} from each"
+        return phrase + _REMAINDERS[self.remainder]
+
+
+def cut_table(
+    data: Table, column: str | None, cutting: Cutting, progress: Progress = no_progress
+) -> tuple[Table, Excerpts]:
+    """Each excerpt has its text's class and metas, and an id of its own."""
+    text = choose_text_column(data, column)
+    texts = read_whole_texts(data, text)
+    excerpts = cut_excerpts(texts, **vars(cutting), progress=stage(progress, 0, 0.5))
+    if not excerpts.texts:
+        raise InputError(f"No text in “{text.name}” has {cutting.least}. Choose smaller excerpts.")
     rows = np.array(excerpts.sources)
-    # A Corpus takes its text and its titles from these two attributes.
-    columns = [
-        (unlabelled(variable, "title", "include"), column[rows])
-        for variable, column in descriptive_columns(data)
-        if variable != text
+    titles = _distinct(every_name(data))
+    progress(0.6)
+    names = np.array(titles, object)[rows] + _suffixes(max(excerpts.numbers))[excerpts.numbers]
+    metas = [
+        (unlabelled(variable, "include"), values[rows])
+        for variable, values in descriptive_columns(data)
+        if variable != text and role_of(variable) not in _OWN_ROLES
     ]
-    own_text = labelled(StringVariable(text.name), include=True)
-    columns.append((own_text, np.array(excerpts.texts, object)))
-    variables, metas = [variable for variable, _ in columns], meta_array(columns, len(rows))
-    classes = [variable for variable in data.domain.class_vars if variable != text]
-    targets = np.array([data.get_column(v)[rows] for v in classes]).reshape(-1, len(rows))
-    table = Table.from_numpy(
-        Domain([], classes, variables), np.empty((len(rows), 0)), targets.T.copy(), metas
-    )
-
-    sources, codes = np.unique(rows, return_inverse=True)
-    names = Names(data)
-    titles = get_unique_names_duplicates([names[row] for row in sources])
-    own_names = [
-        f"{titles[code]} {number}" for code, number in zip(codes, excerpts.numbers, strict=True)
-    ]
-    table = annotated(
-        table,
-        [
-            (labelled(StringVariable("Excerpt"), title=True), np.array(own_names, object)),
-            (DiscreteVariable("Source", titles), codes.astype(float)),
+    progress(0.7)
+    table = new_documents(
+        data,
+        names=("Excerpt", names),
+        metas=[*metas, as_text(text, excerpts.texts)],
+        added=[
+            _source_column(data, titles, rows),
             number_column("Position", np.array(excerpts.positions, float), 0),
             number_column("Size", np.array(excerpts.sizes, float), 0),
         ],
+        classes=[(v, data.get_column(v)[rows]) for v in data.domain.class_vars if v != text],
+        weights=data.W[rows] if data.has_weights() else None,
     )
-    # Hierarchical Clustering labels its leaves with the first string column.
-    metas_in_order = sorted(meta_columns(table), key=lambda c: role_of(c[0]) != "excerpt")
-    table = rebuilt(table, metas=metas_in_order)
-    weights = data.W[rows] if data.has_weights() else None
-    result = type(data).from_numpy(
-        table.domain, table.X, table.Y, table.metas, weights, deepcopy(data.attributes)
-    )
-    result.name = data.name
-    return result
+    progress(0.9)
+    sentence = f"We cut {counted(len(data) - len(excerpts.too_short), 'text')} into {cutting}."
+    return with_step(table, sentence, after=data), excerpts
+
+
+def source_variable(data: Table) -> Variable | None:
+    """The column that says which text each excerpt was cut from."""
+    return next((v for v in data.domain.metas if role_of(v) == "source" and v.is_discrete), None)
+
+
+def _suffixes(most: int) -> np.ndarray:
+    return np.array([f" {number}" for number in range(most + 1)], object)
+
+
+def _distinct(names: list[str]) -> list[str]:
+    """Numbers the names that repeat."""
+    while len(set(names)) < len(names):
+        totals, seen, names = Counter(names), Counter[str](), names.copy()
+        for place, name in enumerate(names):
+            if totals[name] > 1:
+                seen[name] += 1
+                names[place] = f"{name} ({seen[name]})"
+    return names
+
+
+def _source_column(data: Table, titles: list[str], rows: np.ndarray) -> Column:
+    """Excerpts of excerpts keep the first source."""
+    sources = np.arange(len(data))
+    if earlier := source_variable(data):
+        known = data.get_column(earlier).astype(float)
+        sources = np.where(np.isnan(known), len(earlier.values) + sources, known).astype(int)
+        titles = [*earlier.values, *titles]
+    used, codes = np.unique(sources[rows], return_inverse=True)
+    values = _distinct(np.array(titles, object)[used].tolist())
+    return DiscreteVariable("Source", values), codes.astype(float)

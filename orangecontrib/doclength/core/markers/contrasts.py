@@ -49,10 +49,15 @@ def allowing_for_length(
     """
     (plain,) = correlations(members, scores, sizes)
     chance = (sizes * (1 - sizes / sizes.sum()))[:, None]
-    # Capping takes more from short documents. Give back the part that follows length.
+    # Capping takes more from short documents. Give back the part that follows length, along
+    # with the noise in it.
     trend = np.log(lengths) - np.log(lengths).mean()
-    slopes = np.einsum("i,ij->j", trend, scores.capped_off) / max(trend @ trend, 1e-9)
-    restored = plain + np.outer(members @ trend, slopes) / np.sqrt(chance)
+    trend /= max(np.linalg.norm(trend), 1e-9)
+    follows = (members @ trend)[:, None] / np.sqrt(chance)
+    off = scores.capped_off
+    noise = len(trend) * np.einsum("i,ij->j", trend**2, off * (off + 2 * scores.values))
+    restored = plain + follows * np.einsum("i,ij->j", trend, off)
+    restored /= np.sqrt(1 + follows**2 * np.maximum(noise, 0))
     smaller = np.clip(restored, np.minimum(plain, 0), np.maximum(plain, 0))
     # The scores of long documents vary more than those of scraps.
     weight, variance = members @ scores.weights, members @ scores.variances

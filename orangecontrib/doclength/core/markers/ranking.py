@@ -58,6 +58,12 @@ class Markers:
         return len(self.groups)
 
     @property
+    def ratios(self) -> np.ndarray:
+        """The rate inside over the rate outside; infinite where it is never used outside."""
+        with np.errstate(divide="ignore"):
+            return self.inside.rates / self.outside.rates
+
+    @property
     def too_few_to_test(self) -> bool:
         """Whether the documents can be split in so few ways that no split is rare."""
         total = int(self.sizes.sum())
@@ -74,19 +80,21 @@ def find_markers(
     groups: np.ndarray,
     sources: np.ndarray | None = None,
     *,
+    only: int | None = None,
     test: bool = True,
     seed: int = 0,
     progress: Progress = no_progress,
 ) -> Markers:
     """Rank the features that each group uses more or less than the other documents.
 
-    Of two groups, each lists only what it uses more.
+    Where two groups are both listed, each has only what it uses more.
 
     Args:
         counts: whole counts, a row for each document.
         lengths: the documents' lengths. Empty documents are left out.
         groups: each document's group, from 0, or -1 to leave it out.
         sources: a code for each document, the same for excerpts of one text.
+        only: list the markers of this group alone. The test is the same.
         test: keep what passes at a false discovery rate of 5%. Without it, keep the
             strongest few of each group, and claim nothing.
         seed: for the shuffles of the test.
@@ -99,7 +107,7 @@ def find_markers(
     sizes = all_sizes[present]
     compared = (all_sizes > 1) & (all_sizes < len(groups) - 1)
     usable = np.flatnonzero(np.diff(counts.indptr) >= FEWEST_DOCUMENTS)
-    _require_comparable(sizes, compared, len(usable))
+    _require_comparable(sizes, compared if only is None else compared[only], len(usable))
     counts = counts[:, usable]
 
     found, chance = _survey(counts, lengths, groups, seed if test else None, progress)
@@ -116,7 +124,9 @@ def find_markers(
         p_values = chance.p_values(found)[kept]
         q[kept] = q_values(p_values, found.groups[kept], len(usable), int(compared.sum()))
     kept &= q <= FALSE_DISCOVERY_RATE if test else found.evidence >= LEAST_EVIDENCE
-    if len(sizes) == 2:
+    if only is not None:
+        kept &= present[found.groups] == only
+    elif len(sizes) == 2:
         kept &= is_more
     order = np.lexsort((found.columns, -np.abs(found.strengths), found.groups))
     order = order[kept[order]]
@@ -154,7 +164,7 @@ def _units_of_evidence(
 def _require_comparable(sizes: np.ndarray, compared: np.ndarray, columns: int) -> None:
     documents = int(sizes.sum())
     if len(sizes) < 2:
-        raise InputError("The documents are all in one group. Choose a column with two or more.")
+        raise InputError("The documents are not in two groups or more. Choose another column.")
     if not compared.any():
         raise InputError(
             "One text cannot show what marks a group: it takes two inside the group and two "

@@ -38,7 +38,7 @@ def score_documents(counts: np.ndarray, lengths: np.ndarray) -> Scores:
         deviations = np.sqrt(variances)
         if round_ < _CAPPING_ROUNDS:
             capped = np.minimum(counts, np.maximum(1, expected + _CAP * deviations))
-    values = (capped - lengths * _usual_rates(capped, lengths, deviations)) / deviations
+    values = _residuals(capped, lengths, deviations)
     values -= values.mean(axis=0)
     # Where all documents have the same rate, what is left is rounding error.
     norms = np.sqrt(_column_products(values, values))
@@ -49,7 +49,7 @@ def score_documents(counts: np.ndarray, lengths: np.ndarray) -> Scores:
         _column_products(values * values, values) * np.float32(np.sqrt(len(values))),
         _shares(lengths / deviations),
         _shares(1 - _VARIANCE_FLOOR / variances),
-        (counts - capped) / (deviations * norms),
+        _residuals(counts - capped, lengths, deviations) / norms,
     )
 
 
@@ -60,6 +60,10 @@ def _variances(expected: np.ndarray, burstiness: np.ndarray) -> np.ndarray:
 def _usual_rates(counts: np.ndarray, lengths: np.ndarray, deviations: np.ndarray) -> np.ndarray:
     weights = 1 / deviations
     return _column_products(counts, weights) / (lengths * weights).sum(axis=0)
+
+
+def _residuals(counts: np.ndarray, lengths: np.ndarray, deviations: np.ndarray) -> np.ndarray:
+    return (counts - lengths * _usual_rates(counts, lengths, deviations)) / deviations
 
 
 def _burstiness(counts: np.ndarray, expected: np.ndarray, variances: np.ndarray) -> np.ndarray:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..counting.characters import CODE_POINTS, distinct_codes, to_codes
 from ..progress import Progress, stage
-from .letters import attaches
+from .letters import BRACKETS, attaches, is_letter
 from .spelling import LINE_END_HYPHEN
 
 _UNSEEN, _LETTER, _ATTACHES, _BRACKET, _OTHER = range(5)
@@ -66,8 +66,8 @@ def _unit_starts(
         progress(start / (len(text) + 1))
         block = (text[start : start + _BLOCK_CHARACTERS] + _BETWEEN)[:_BLOCK_CHARACTERS]
         kind = _classify(to_codes(block), kinds)
-        is_letter = kind == _LETTER
-        may_cut = is_letter.copy()
+        lettered = kind == _LETTER
+        may_cut = lettered.copy()
         if of_words:
             bases = kind != _ATTACHES
             read = np.concatenate([carried, kind[bases]])
@@ -75,9 +75,9 @@ def _unit_starts(
             carried = read[-2:]
         may_cut[ends[(ends >= start) & (ends < start + len(block))] - start] = True
         found = np.flatnonzero(may_cut)
-        so_far = np.cumsum(is_letter, dtype=np.int32)
+        so_far = np.cumsum(lettered, dtype=np.int32)
         offsets.append(start + found)
-        letters.append(so_far[found].astype(np.int64) - is_letter[found] + letters_before)
+        letters.append(so_far[found].astype(np.int64) - lettered[found] + letters_before)
         letters_before += int(so_far[-1])
     offset, before = np.concatenate(offsets), np.concatenate(letters)
     # A word divided at a line's end is one word here, so that it can be rejoined later.
@@ -91,15 +91,22 @@ def _unit_starts(
 
 def _starts_word(kinds: np.ndarray) -> np.ndarray:
     """For all but the first two, which are only there to look back at."""
-    is_letter = kinds == _LETTER
-    return is_letter[2:] & ~is_letter[1:-1] & ~((kinds[1:-1] == _BRACKET) & is_letter[:-2])
+    lettered = kinds == _LETTER
+    return lettered[2:] & ~lettered[1:-1] & ~((kinds[1:-1] == _BRACKET) & lettered[:-2])
 
 
 def _classify(codes: np.ndarray, kinds: np.ndarray) -> np.ndarray:
     kind = kinds.take(codes)
     if kind.min() == _UNSEEN:
         for code in distinct_codes(codes[kind == _UNSEEN]):
-            alone = _LETTER if chr(code).isalpha() else _OTHER
-            kinds[code] = _ATTACHES if attaches(chr(code)) else alone
+            kinds[code] = _kind(chr(code))
         kind = kinds.take(codes)
     return kind
+
+
+def _kind(character: str) -> int:
+    if attaches(character):
+        return _ATTACHES
+    if character in BRACKETS:
+        return _BRACKET
+    return _LETTER if is_letter(character) else _OTHER

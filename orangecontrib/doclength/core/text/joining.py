@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import scipy.sparse as sp
+from scipy.sparse.csgraph import connected_components
 
 from ..matrices import Matrix
-
-TEXT_BREAK = "\u241c"
+from .letters import TEXT_BREAK
 
 # The space keeps a hyphen at the end of a text from being read as one at a line's end.
 SEPARATOR = f" {TEXT_BREAK}\n"
@@ -71,3 +71,17 @@ def agreed(values: np.ndarray, joined: np.ndarray, unknown: object) -> np.ndarra
     shared = values[np.unique(joined, return_index=True)[1]]
     shared[joined[values != shared[joined]]] = unknown
     return shared
+
+
+def linked_sources(sources: np.ndarray, joined: np.ndarray) -> np.ndarray:
+    """A source for each joined document: the same for all that hold excerpts of one text.
+
+    `sources` gives each part's, or -1. Sources that come to share a document go by the
+    lowest of their codes.
+    """
+    known, kinds = sources >= 0, sources.max(initial=-1) + 1
+    size = kinds + joined.max() + 1
+    links = np.ones(known.sum()), (sources[known], kinds + joined[known])
+    component = connected_components(sp.coo_matrix(links, (size, size)), directed=False)[1]
+    lowest = np.unique(component, return_index=True)[1][component[kinds:]]
+    return np.where(lowest < kinds, lowest, -1)

@@ -1,0 +1,46 @@
+"""A column of a table as groups of documents."""
+
+from typing import NamedTuple
+
+import numpy as np
+from Orange.data import Table, Variable
+
+from ..core.errors import InputError
+from ..core.labels import group_codes
+from ..core.phrases import listed
+from .documents import labels
+
+
+class Grouping(NamedTuple):
+    names: list[str]
+    codes: np.ndarray  # -1 for a document with no group
+
+    @classmethod
+    def of(cls, data: Table, variable: Variable | None) -> "Grouping":
+        """Without a variable, all documents are one group."""
+        if variable is None:
+            return cls([""], np.zeros(len(data), np.intp))
+        if variable.is_string:
+            return cls(*group_codes(labels(data, variable), len(data)))
+        values = data.get_column(variable).astype(float)
+        known = ~np.isnan(values)
+        distinct, codes = np.unique(values[known], return_inverse=True)
+        every = np.full(len(data), -1)
+        every[known] = codes
+        return cls([variable.str_val(value) for value in distinct], every)
+
+    def code_of(self, name: str) -> int:
+        if name not in self.names:
+            raise InputError(f"No document is in a group “{name}”, only {listed(self.names, 5)}.")
+        return self.names.index(name)
+
+
+def first_class(data: Table) -> Variable | None:
+    return next((v for v in data.domain.class_vars if v.is_discrete), None)
+
+
+def find_column(data: Table, column: str | Variable) -> Variable:
+    name = column if isinstance(column, str) else column.name
+    if name not in data.domain:
+        raise InputError(f"The table has no column called “{name}”.")
+    return data.domain[name]

@@ -1,0 +1,140 @@
+"""What Group Markers shows: the list of markers, and the pages on the selected one."""
+
+from functools import partial
+from typing import Any
+
+import numpy as np
+from AnyQt.QtCore import QItemSelection, QItemSelectionModel, Qt
+from AnyQt.QtWidgets import QStyledItemDelegate
+
+from ...core.markers.context import MOST_LINES
+from ...tables.marker_context import MarkerInContext
+from ...tables.markers import RATES_PER, Marking
+from .compact_listing import CompactListing
+from .listing import Field, Listing
+from .pages import Pages
+from .plot import GREY, ORANGE, SERIES, Plot
+
+_MOST_WORDS = 1000
+_WIDEST = 105
+_MARKER, _BEFORE = 1, 2  # columns that need more room
+_NO_TEXT = "The table does not hold the texts that were counted."
+
+
+def _how_much(ratio: float) -> str:
+    if ratio in (0, np.inf):
+        return "only here" if ratio else "never"
+    times = max(ratio, 1 / ratio)
+    decimals = 2 if times < 1.1 else 1 if times < 10 else 0
+    return f"{times:,.{decimals}f}× {'more' if ratio > 1 else 'less'}"
+
+
+class _LeadingUp(QStyledItemDelegate):
+    """Keeps the end of a text in view, next to what follows it."""
+
+    def initStyleOption(self, option: Any, index: Any) -> None:
+        super().initStyleOption(option, index)
+        option.displayAlignment = Qt.AlignRight | Qt.AlignVCenter
+        option.textElideMode = Qt.ElideLeft
+
+
+class MarkerList(CompactListing):
+    """Speaks of markers by their places in the result, however the list is sorted."""
+
+    def __init__(self) -> None:
+        super().__init__(_WIDEST, {_MARKER: 160})
+
+    def show_markers(self, marking: Marking) -> None:
+        markers = marking.markers
+        fields = [
+            Field("Group", marking.group_names(markers.groups)),
+            Field("Marker", marking.features),
+            Field("Used", list(map(_how_much, markers.ratios.tolist()))),
+            Field("Strength", np.abs(markers.strengths), ".2f"),
+        ]
+        sides = ("in", markers.inside), ("out", markers.outside)
+        fields += [Field(f"Rate {name}", RATES_PER * side.rates, ",.3f") for name, side in sides]
+        for name, side in sides:
+            shares = zip(side.having.tolist(), side.documents.tolist(), strict=True)
+            width = len(f"{side.documents.max(initial=0):,}")
+            # Padded with spaces as wide as digits, to line up and to sort.
+            texts = [f"{having:\u2007>{width},} of {every:,}" for having, every in shares]
+            fields.append(Field(f"Texts {name}", texts))
+        if (markers.shared_with >= 0).any():
+            fields.append(Field("Shared with", marking.group_names(markers.shared_with)))
+        self.show_fields(*fields)
+
+    def places(self) -> list[int]:
+        """The selected markers, with the one that was picked last in front."""
+        order, current = self.model().order, self.currentIndex().row()
+        spans = self.selectionModel().selection()
+        rows = {row for span in spans for row in range(span.top(), span.bottom() + 1)}
+        return order[sorted(rows, key=lambda row: (row != current, row))].tolist()
+
+    def select(self, places: list[int]) -> None:
+        model, selection = self.model(), QItemSelection()
+        chosen = np.isin(model.order, places)
+        for top, end in np.flatnonzero(np.diff(chosen, prepend=0, append=0)).reshape(-1, 2):
+            selection.select(model.index(top, 0), model.index(end - 1, model.columnCount() - 1))
+        self.selectionModel().select(selection, QItemSelectionModel.ClearAndSelect)
+
+
+class MarkerPages:
+    def __init__(self, pages: Pages) -> None:
+        self.plot = pages.add("In each document", Plot())
+        self.words = pages.add("Words that carry it", Listing())
+        self.lines = pages.add("In context", CompactListing(_WIDEST, {_BEFORE: 200}))
+        self.lines.setItemDelegateForColumn(_BEFORE, _LeadingUp(self.lines))
+        self._pages = pages
+        tip = f"Up to {MOST_LINES} lines from the group, then as many from the other documents."
+        pages.setTabToolTip(pages.indexOf(self.lines), tip)
+
+    def show(self, marking: Marking, shown: MarkerInContext) -> None:
+        self._draw_rates(marking, shown)
+        self._pages.setTabVisible(self._pages.indexOf(self.words), shown.carriers is not None)
+        if carriers := shown.carriers:
+            self.words.show_fields(
+                Field("Word, as counted", carriers.words[:_MOST_WORDS]),
+                Field("Times inside", carriers.inside[:_MOST_WORDS], ",.0f"),
+                Field("Times outside", carriers.outside[:_MOST_WORDS], ",.0f"),
+            )
+        if shown.lines is None:
+            self.lines.show_fields(Field(_NO_TEXT, []))
+            return
+        rows, names = [line.row for line in shown.lines], marking.evidence.source.names
+        self.lines.show_fields(
+            Field("Group", marking.group_names(marking.grouping.codes[rows])),
+            Field("Document", [names[row] for row in rows]),
+            Field("Before", [line.before for line in shown.lines]),
+            Field("Word", [line.found for line in shown.lines]),
+            Field("After", [line.after for line in shown.lines]),
+        )
+
+    def _draw_rates(self, marking: Marking, shown: MarkerInContext) -> None:
+        source, markers, plot = marking.evidence.source, marking.markers, self.plot
+        lengths, groups = source.lengths[shown.rows], marking.grouping.codes[shown.rows]
+        own, names = markers.groups[shown.place], marking.grouping.names
+
+        def describe(places: np.ndarray, index: int) -> str:
+            i = places[index]
+            rate = f"{shown.rates[i]:,.3f} per {RATES_PER:,}"
+            return f"{source.describe(shown.rows[i])}; {names[groups[i]]}; {rate}"
+
+        title = f"“{marking.features[shown.place]}” per {RATES_PER:,}"
+        plot.set_axes(f"Length in {source.unit}", title, log_x=True)
+        others = np.setdiff1d(groups, own)
+        series = [(names[g], c, groups == g) for g, c in zip(others, SERIES, strict=False)]
+        if len(others) > len(SERIES):
+            series = [("other groups", GREY, groups != own)]
+        for name, colour, members in (*series, (names[own], ORANGE, groups == own)):
+            places, size = np.flatnonzero(members), 11 if colour == ORANGE else 6
+            hover = partial(describe, places)
+            plot.points(lengths[places], shown.rates[places], colour, hover, size=size)
+            plot.note(name, colour)
+        ends = lengths.min(), lengths.max()
+        for side, colour, label in (
+            (markers.inside, ORANGE, "rate inside"),
+            (markers.outside, GREY, "rate outside"),
+        ):
+            rate = RATES_PER * side.rates[shown.place]
+            plot.line(ends, (rate, rate), colour, label, width=1, style=Qt.DashLine)
