@@ -12,6 +12,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent
@@ -45,6 +46,18 @@ LIBRARIES = {
     "xkbcommon-x11": "libxkbcommon-x11-0",
     "xkbfile": "libxkbfile1",
 }
+
+
+def refusal(version: "tuple[int, int]", system: str, is_standard: bool = True) -> str:
+    """Without a wheel, pip would compile Orange for many minutes, and most likely fail."""
+    if is_standard and (3, 11) <= version <= (3, 13):
+        return ""
+    command = "py -3.12" if system == "win32" else "python3.12"
+    kind = "" if is_standard else "this kind of "
+    return (
+        f"Orange has no ready-made package for {kind}Python {version[0]}.{version[1]}. "
+        f"Install the ordinary 64-bit Python 3.12, and run: {command} start.py"
+    )
 
 
 def run(*command: object) -> None:
@@ -83,7 +96,8 @@ def install(extras: str) -> None:
         return
     print("Installing Orange and the add-on. The first time takes a few minutes.", flush=True)
     run(sys.executable, "-m", "venv", ENVIRONMENT)
-    run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", f".[{extras}]")
+    pip = [PYTHON, "-m", "pip", "install", "--quiet", "--only-binary", "Orange3"]
+    run(*pip, "--editable", f".[{extras}]")
     stamp.write_text(digest)
 
 
@@ -108,6 +122,7 @@ def main(arguments: list[str]) -> None:
 
 
 if __name__ == "__main__":
-    if sys.version_info < (3, 11):  # noqa: UP036 (older Pythons need to be told)
-        sys.exit("This needs Python 3.11 or later.")
+    is_standard = sys.maxsize > 2**32 and not sysconfig.get_config_var("Py_GIL_DISABLED")
+    if message := refusal(sys.version_info[:2], sys.platform, is_standard):
+        sys.exit(message)
     main(sys.argv[1:])

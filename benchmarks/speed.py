@@ -5,7 +5,7 @@ import sys
 from tests.support import canvas as _qt  # noqa: F401  (the web engine must load first)
 
 # isort: split
-from benchmarks import canvas, counting, features, markers
+from benchmarks import canvas, counting, features, markers, reading
 
 SECTIONS = {
     "counting": counting.beside_scikit_learn,
@@ -15,6 +15,7 @@ SECTIONS = {
     "markers": markers.timings,
     "controls": canvas.changed_controls,
     "large": canvas.large_corpus,
+    "reading": reading.many_small_files,
     "import": canvas.importing,
 }
 

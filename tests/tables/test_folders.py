@@ -1,26 +1,9 @@
-import unicodedata
-
-import numpy as np
-import openpyxl
 import pytest
 
-from orangecontrib.doclength import InputError, read_folder
-from orangecontrib.doclength.core.reading import folder as folder_module
+from orangecontrib.doclength import InputError, methods_paragraph, read_folder
+from orangecontrib.doclength.core import limits
 from orangecontrib.doclength.core.reading.folder import load_folder
-
-WESTERN = "Þá cóm of móre under misthleoþum, “sǣ” and ðæt wæs gód cyning.\n".replace("ǣ", "æ") * 8
-RUSSIAN = "Старый мельник каждое утро выходил к реке и долго смотрел на воду.\n" * 8
-
-
-def write(root, files):
-    for name, content in files.items():
-        (root / name).parent.mkdir(parents=True, exist_ok=True)
-        (root / name).write_bytes(content.encode() if isinstance(content, str) else content)
-    return root
-
-
-def column(table, name):
-    return [str(row[name]) for row in table]
+from tests.support.folders import column, tei, write
 
 
 def test_subfolders_formats_and_files_left_out(tmp_path):
@@ -31,7 +14,7 @@ def test_subfolders_formats_and_files_left_out(tmp_path):
         "z.txt": "z",
     }
     ignored = {".hidden.txt": "x", "Thumbs.db": "x", "__MACOSX/b.txt": "x", ".git/c.txt": "x"}
-    bad = {"bad.xml": "<p>", "c.docx": "x", "d.png": "x", "e.txt": " ", "f.txt": bytes(range(256))}
+    bad = {"bad.xml": "<p>", "c.pdf": "x", "d.png": "x", "e.txt": " ", "f.txt": bytes(range(256))}
     with pytest.warns(UserWarning) as warned:
         table = read_folder(write(tmp_path, files | ignored | bad))
     assert column(table, "name") == ["one", "three", "Two", "z"]
@@ -41,33 +24,6 @@ def test_subfolders_formats_and_files_left_out(tmp_path):
     messages = [str(warning.message) for warning in warned]
     assert [message.split()[0] for message in messages] == sorted(bad)
     assert "Import Documents" in messages[1]
-
-
-@pytest.mark.parametrize(
-    ("text", "encoding"),
-    [(WESTERN, e) for e in ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32", "cp1252")]
-    + [(RUSSIAN, "cp1251"), (RUSSIAN, "utf-16-be"), ("plain " * 50_000 + WESTERN, "cp1252")],
-    ids=lambda value: value[:9],
-)
-def test_encodings_and_line_ends_give_the_same_text(tmp_path, text, encoding):
-    write(tmp_path, {"a.txt": text.replace("\n", "\r\n").encode(encoding)})
-    assert load_folder(tmp_path).files[0].text == text
-
-
-def test_decomposed_text_and_a_named_encoding(tmp_path):
-    write(tmp_path, {"a.txt": unicodedata.normalize("NFD", WESTERN), "b.txt": "é".encode("cp850")})
-    folder = load_folder(tmp_path, encoding="utf-8")
-    assert [file.text for file in folder.files] == [WESTERN]
-    assert "not in utf-8" in folder.left_out[0].message
-    assert load_folder(tmp_path, encoding="cp850").files[1].text == "é"
-    with pytest.raises(InputError, match="not the name of an encoding"):
-        load_folder(tmp_path, encoding="western")
-
-
-def test_a_code_page_unlike_the_others_is_pointed_out(tmp_path):
-    western = WESTERN.encode("cp1252")
-    write(tmp_path, {"a.txt": western, "b.txt": western, "c.txt": RUSSIAN.encode("cp1251")})
-    assert [remark.path for remark in load_folder(tmp_path).notes] == ["c.txt"]
 
 
 def test_links_do_not_lead_out_of_the_folder(tmp_path):
@@ -84,65 +40,98 @@ def test_limits(tmp_path, monkeypatch):
     with open(tmp_path / "big.xml", "ab") as file:
         file.truncate(300_000_000)
     assert "over the limit" in load_folder(tmp_path).left_out[0].message
-    monkeypatch.setattr(folder_module.limits, "MAX_FOLDER_FILES", 1)
+    monkeypatch.setattr(limits, "MAX_FOLDER_FILES", 1)
     with pytest.raises(InputError, match="subfolder"):
         load_folder(tmp_path)
     with pytest.raises(InputError, match="no folder"):
         load_folder(tmp_path / "missing")
 
 
-TEXTS = {"a.txt": "aa", "b.txt": "bb", "sub/c.txt": "cc"}
+def test_catalogues_are_not_documents(tmp_path):
+    files = {
+        "work.xml": "<work>words</work>",
+        "README.md": "About",
+        "__cts__.xml": "<a>Title</a>",
+        "list.xml": '<ti:work xmlns:ti="http://chs.harvard.edu/xmlns/cts">Title</ti:work>',
+        "shelf.xml": "<catalog><book>Title</book></catalog>",
+    }
+    with pytest.warns(UserWarning, match="Catalogues.*README.md"):
+        assert column(read_folder(write(tmp_path, files)), "name") == ["work"]
+
+
+def test_parts_and_their_shares_of_the_letters(tmp_path):
+    play = tei("<head>a</head><speaker>bb.</speaker><l>ccc<note>dddd 1 2</note></l>")
+    write(tmp_path, {"play.xml": play, "plain.txt": "e" * 10})
+    assert [tuple(size) for size in load_folder(tmp_path).parts] == [
+        ("headings", True, 1, 0.05),
+        ("speakers", False, 1, 0.1),
+        ("notes", False, 1, 0.2),
+    ]
+    with pytest.warns(UserWarning, match=r"25% of the letters: notes \(20%\), headings \(5%\)"):
+        table = read_folder(tmp_path, include=["speakers"], exclude=["headings"])
+    assert column(table, "content")[1].split() == ["bb.", "ccc"]
+    assert "We kept speakers' names (10%)." in methods_paragraph(table)
 
 
 @pytest.mark.parametrize(
-    "sheet",
+    ("options", "cause"),
     [
-        "file,year,hand\na.txt,1400.5,þ\nb.txt,1500,þ\nsub/c.txt,,y\n",
-        "sep=;\r\nMy texts;;\r\n;;\r\nfile;year;hand\r\n"
-        "C;#DIV/0!;y\r\nB.TXT; 1\xa0500 ;þ\r\na;1400,5;þ\r\n",
-        "hand\tyear\tfile\t\nþ\t1400.5\t.\\a.txt\t\nþ\t1500\tb.txt\t\ny\t?\tsub\\c.txt\t\n".encode(
-            "utf-16"
-        ),
+        ({"include": "stage"}, "as a list"),
+        ({"include": ["prefaces"]}, "'front'"),
+        ({"include": ["notes"], "exclude": ["notes"]}, "both"),
+        ({"level": "dipl"}, "'diplomatic'"),
+        ({"class_column": "author"}, "no categorical column"),
     ],
 )
-def test_metadata_joins_however_it_was_saved(tmp_path, sheet):
-    table = read_folder(write(tmp_path, TEXTS | {"index.csv": sheet}), class_column="hand")
-    np.testing.assert_equal(table.get_column("year"), [1400.5, 1500, np.nan])
-    assert column(table, table.domain.class_var) == ["þ", "þ", "y"]
+def test_bad_options(tmp_path, options, cause):
+    with pytest.raises(InputError, match=cause):
+        read_folder(write(tmp_path, {"a.txt": "a"}), **options)
 
 
-@pytest.mark.parametrize("ending", [".txt", ""])
-def test_a_running_number_is_not_taken_for_the_file_name(tmp_path, ending):
-    sheet = f"no,file,author\n1,2{ending},B\n2,1{ending},A\n"
-    table = read_folder(write(tmp_path, {"1.txt": "a", "2.txt": "b", "index.csv": sheet}))
-    assert column(table, "author") == ["A", "B"]
+def test_the_level_is_chosen_and_recorded(tmp_path):
+    write(tmp_path, {"a.xml": tei("<choice><orig>vp</orig><reg>up</reg></choice>")})
+    table = read_folder(tmp_path, level="normalized")
+    assert column(table, "content") == ["up"]
+    assert "normalized level" in methods_paragraph(table)
 
 
-def test_a_spreadsheet_joins_and_clashing_names_are_kept(tmp_path):
-    book = openpyxl.Workbook()
-    for row in (["id", "name"], [1, "first"], [2.0, "second"]):
-        book.active.append(row)
-    book.save(write(tmp_path, {"1.txt": "a", "2.txt": "b"}) / "index.xlsx")
-    assert column(read_folder(tmp_path), "name (1)") == ["first", "second"]
+def test_headers_give_metadata_and_a_class(tmp_path):
+    header = (
+        "<fileDesc><titleStmt><title>{}</title><author>{}</author></titleStmt></fileDesc>"
+        "<creation><date when='{}'/></creation>"
+    )
+    works = [("One", "Lee", 1601), ("Three", "Orr", 1603), ("Two", "Lee", 1602)]
+    table = read_folder(
+        write(tmp_path, {f"{w[0]}.xml": tei("a", header.format(*w)) for w in works})
+    )
+    assert column(table, table.domain.class_var) == ["Lee", "Orr", "Lee"]
+    assert column(table, "title") == ["One", "Three", "Two"]
+    assert table.get_column("date").tolist() == [1601, 1603, 1602]
+
+
+SHEET = "file,checked,period,author\na,y,old,P\nb,y,new,P\nc,n,old,Q\nd,n,new,\n"
 
 
 @pytest.mark.parametrize(
-    ("sheet", "cause"),
+    ("names", "sheet", "groups"),
     [
-        ("file,x\ngone.txt,1\na.txt,2\n", "1 row matched no text: “gone.txt”"),
-        ("file,x\na.txt,2\n", "2 texts had no row"),
-        ("file,x\na.txt,1\na.txt,2\n", "disagree"),
-        ('file,x\na.txt,"1,234"\n', "thousands"),
-        ("file,x\na.txt,1400\nb.txt,1500\nc.txt,c.1300\n", "“c.1300” is not a number"),
-        ("file,x\na.txt,Smith, J.\nb.txt,Jones\nc.txt,Lee\n", "quotes"),
-        ("x,y\n1,2\n", "file names"),
-        ("x,y\na,b\nb,a\n", "Two of its columns"),
-        (",x,y\ngone.txt,Q,1\na.txt,A,2\n", "“gone.txt”"),
-        ("file,x\nother/c.txt,Q\na.txt,A\n", "“other/c.txt”"),
-        ("file,x\na.txt,1.1\nb.txt,1.10\n", "1.10"),
+        ("x/a x/b y/c y/d", SHEET, "x x y y"),
+        ("a b c d", SHEET, "P P Q ?"),
+        ("all/a all/b all/c all/d", SHEET, "P P Q ?"),
+        ("w/a x/b y/c z/d", SHEET, "P P Q ?"),
+        ("a b c d", "file,same,shelf\na,s,1a\nb,s,1a\nc,s,2b\nd,s,2b", "1a 1a 2b 2b"),
+        ("lee_a Lee_b orr_c_d zine", "", "lee lee orr ?"),
+        ("Lee_Mill Orr_Weir", "", "Lee Orr"),
+        ("primary_set/L_a primary_set/O_b secondary_set/L_c", "", "L O L"),
+        ("the_mill the_weir a_wheel", "", ""),
+        ("old_mill new_weir", "", ""),
+        ("text_1 text_2", "", ""),
+        ("1_a 1_b 2_c", "", ""),
     ],
 )
-def test_doubtful_metadata_is_reported(tmp_path, sheet, cause):
-    folder = load_folder(write(tmp_path, TEXTS | {"index.csv": sheet}))
-    assert len(folder.files) == 3
-    assert cause in " ".join(remark.message for remark in folder.notes + folder.left_out)
+def test_the_class_is_the_obvious_grouping(tmp_path, names, sheet, groups):
+    write(tmp_path, {f"{name}.txt": "a" for name in names.split()})
+    table = read_folder(write(tmp_path, {"index.csv": sheet} if sheet else {}))
+    found = column(table, table.domain.class_var) if table.domain.class_var else []
+    assert found == groups.split()
+    assert read_folder(tmp_path, class_column=False).domain.class_var is None

@@ -1,20 +1,16 @@
 """What each widget does when a user works its controls."""
 
-import shutil
-
 import numpy as np
 import pytest
-from AnyQt.QtCore import QMimeData, QPoint, QPointF, QRectF, Qt, QUrl
-from AnyQt.QtGui import QDropEvent, QWheelEvent
+from AnyQt.QtCore import QPoint, QPointF, QRectF, Qt
+from AnyQt.QtGui import QWheelEvent
 
 from orangecontrib.doclength import LengthNormalizer, NgramCounter, SampleSizeThreshold
 from orangecontrib.doclength.widgets.parts.axis import PlainAxis
-from orangecontrib.doclength.widgets.parts.folder_drop import FolderDropHandler
 from orangecontrib.doclength.widgets.parts.form import NO_COLUMN
-from tests.support.canvas import APP, Workflow, choose, messages
+from tests.support.canvas import APP, choose, messages
 from tests.support.files import reopened
 from tests.support.made_up import dialect_table, dialect_texts, number_table, text_table
-from tests.tables.test_folders import write
 from tests.widgets.test_analysis import FILTER, NORMALIZER, THRESHOLD
 
 TEXTS = dialect_table()
@@ -25,36 +21,6 @@ LENGTHS = COUNTS.get_column("Length")
 def cells(listing, column):
     model = listing.model()
     return [model.index(row, column).data().strip() for row in range(model.rowCount())]
-
-
-def test_a_dropped_folder_is_read_and_reloaded(flow, tmp_path):
-    book = "*** START OF THE PROJECT GUTENBERG EBOOK X ***\nthe tale"
-    mime = QMimeData()
-    mime.setUrls([QUrl.fromLocalFile(str(write(tmp_path, {"a.txt": book, "b.pdf": "x"})))])
-    widget = flow.add("Text Folder")
-    widget.dropEvent(QDropEvent(QPointF(), Qt.CopyAction, mime, Qt.LeftButton, Qt.NoModifier))
-    assert flow.output(widget).get_column("content")[0].strip() == "the tale"
-    assert "Gutenberg" in widget.outcome.detail
-    assert cells(widget.remarks, 0) == ["b.pdf"]
-    widget.controls.skip_gutenberg.click()
-    assert flow.output(widget).get_column("content")[0] == book
-    write(tmp_path, {"c.txt": "more"})
-    widget.reload()
-    assert len(flow.output(widget)) == 2
-    assert flow.add("Text Folder").recent.itemData(0) == str(tmp_path)
-    assert FolderDropHandler().canDropFile(str(tmp_path))
-
-
-def test_a_workflow_travels_with_its_texts_and_no_private_path(flow, tmp_path):
-    teacher = write(tmp_path / "teacher", {"texts/a.txt": "first", "private/b.txt": "b"})
-    widget = flow.add("Text Folder")
-    widget.open_folder(str(teacher / "private"))
-    widget.open_folder(str(teacher / "texts"))
-    flow.wait().save(teacher / "class.ows")
-    assert "teacher" not in (teacher / "class.ows").read_text()
-    student = write(shutil.copytree(teacher, tmp_path / "student"), {"texts/a.txt": "second"})
-    with Workflow(student / "class.ows") as opened:
-        assert opened.output(opened["Text Folder"]).get_column("content").tolist() == ["second"]
 
 
 def test_the_normalizer_sets_empty_documents_aside_and_normalizes_once(flow):

@@ -2,7 +2,7 @@
 
 import os
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
 from AnyQt.QtGui import QDropEvent
 from AnyQt.QtWidgets import QComboBox, QFileDialog, QHBoxLayout, QPushButton
@@ -10,48 +10,22 @@ from Orange.data import Table
 from Orange.widgets import gui
 from Orange.widgets.widget import Output
 
-from ..core.errors import InputError
-from ..core.phrases import counted, listed
 from ..core.progress import Progress
-from ..core.reading.folder import Folder, load_folder
-from ..tables.folders import folder_columns, folder_table
-from ..tables.methods import with_step
+from ..core.reading.grouping import SUBFOLDERS
+from ..core.reading.parts import PART_NAMES, Part, select
 from .parts.base import JobWidget
-from .parts.folder_paths import find_folder, recent_folders, remember_folder, saved_paths
+from .parts.folder_choices import ENCODINGS, LEVELS, PartList
+from .parts.folder_outcome import FolderView, folder_outcome, read_for_display
+from .parts.folder_paths import find_folder, key_for, recent_folders, remember_folder, saved_paths
 from .parts.form import AUTOMATIC, Form
-from .parts.listing import Field, Listing
+from .parts.listing import Listing
 from .parts.outcome import Job, Memo, Outcome
 from .parts.settings import saved
 
-_ENCODINGS = {
-    AUTOMATIC: "Automatic",
-    "utf-8": "UTF-8",
-    "utf-16": "UTF-16",
-    "cp1252": "Western (Windows-1252)",
-    "mac-roman": "Western (Mac)",
-    "cp850": "Western (DOS)",
-    "cp1250": "Central European (1250)",
-    "iso-8859-2": "Central European (ISO)",
-    "cp1257": "Baltic (1257)",
-    "cp1251": "Cyrillic (1251)",
-    "koi8-r": "Cyrillic (KOI8-R)",
-    "cp1253": "Greek (1253)",
-    "cp1254": "Turkish (1254)",
-    "cp1255": "Hebrew (1255)",
-    "cp1256": "Arabic (1256)",
-    "cp1258": "Vietnamese (1258)",
-    "cp874": "Thai (874)",
-    "gb18030": "Chinese (GB18030)",
-    "big5": "Chinese (Big5)",
-    "cp932": "Japanese (Shift JIS)",
-    "cp949": "Korean (949)",
-}
-
-
-class _View(NamedTuple):
-    files: list[Field]
-    remarks: list[Field]
-    classes: list[Any]
+_READ_BY_1_0 = (
+    "front back editor_headings arguments cast speakers stage commentary translation "
+    "bibliography versions navigation"
+).split()
 
 
 class OWTextFolder(JobWidget):
@@ -59,21 +33,35 @@ class OWTextFolder(JobWidget):
     description = "Step 1: read a folder of texts."
     icon = "icons/folder.svg"
     priority = 10
-    keywords = "text folder, import, load, directory, tei, xml, corpus"
+    keywords = "text folder, import, load, directory, tei, xml, html, word, docx, markdown, corpus"
     idle_text = "Choose a folder of texts, or drop one here."
 
     class Outputs:
-        texts = Output("Texts", Table, dynamic=False)
+        # Dynamic, so that it links to the Text add-on's widgets, which take a Corpus.
+        texts = Output("Texts", Table, dynamic=True)
 
+    settings_version = 2
     absolute_path = saved("")
     relative_path = saved("")
+    folder_key = saved("")
     encoding = saved(AUTOMATIC)
+    ticks = saved({})  # the parts that the user ticked or unticked, but for the next
     skip_gutenberg = saved(True)
+    level = saved("diplomatic")
     class_column = saved(AUTOMATIC)
+
+    @classmethod
+    def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:
+        """A workflow of 1.0.0 keeps the class and the parts that it had."""
+        if version == 1 and "class_column" in settings:
+            settings["class_column"] = settings["class_column"] or SUBFOLDERS
+            settings["ticks"] = dict.fromkeys(_READ_BY_1_0, True)
 
     def __init__(self) -> None:
         super().__init__()
-        self.folder = find_folder(self.absolute_path, self.relative_path, self._base())
+        self.folder = find_folder(
+            self.absolute_path, self.relative_path, self.folder_key, self._base()
+        )
         self._loaded = Memo()
         self.setAcceptDrops(True)
         self.settingsAboutToBePacked.connect(self._save_paths)
@@ -86,13 +74,21 @@ class OWTextFolder(JobWidget):
         buttons.addWidget(QPushButton("Browse…", autoDefault=False, clicked=self.browse))
         buttons.addWidget(QPushButton("Reload", autoDefault=False, clicked=self.reload))
         form.layout.addRow(buttons)
-        form = Form(self, "Reading")
-        tip = "Name the encoding if the opening words of the files look garbled."
-        form.choice("Encoding:", "encoding", tip=tip).offer(_ENCODINGS)
-        tip = "Leaves out Project Gutenberg's header and licence."
-        form.check("Skip Gutenberg boilerplate", "skip_gutenberg", tip)
-        tip = "The groups that plots colour by and that models learn."
-        self._class_choice = form.choice("Class:", "class_column", {AUTOMATIC: "Subfolders"}, tip)
+
+        self._reading = form = Form(self, "Reading")
+        tip = "The class: the groups that plots colour by, and that texts are placed in."
+        form.choice("Groups:", "class_column", {AUTOMATIC: "Automatic"}, tip)
+        tip = "Name the encoding if letters look garbled. Files in Unicode are not affected."
+        form.choice("Encoding:", "encoding", tip=tip).offer(ENCODINGS)
+        tip = (
+            "These editions give some words in several ways, of which one is read: the "
+            "diplomatic, the facsimile or the normalized level."
+        )
+        form.choice("Level:", "level", LEVELS, tip)
+        form.show_row(self.controls.level, False)
+        self._parts = Form(self, "Parts found")
+        self.part_list = self._parts.add("", PartList(self._tick))
+        self._parts.box.hide()
         gui.rubber(self.controlArea)
 
         self.files = self.pages.add("Texts", Listing(stretch_last=True))
@@ -108,6 +104,14 @@ class OWTextFolder(JobWidget):
     def _save_paths(self) -> None:
         if self.folder and os.path.isdir(self.folder):
             self.absolute_path, self.relative_path = saved_paths(self.folder, self._base())
+            self.folder_key = key_for(self.folder)
+
+    def _tick(self, part: Part, is_read: bool) -> None:
+        if part == "gutenberg":
+            self.skip_gutenberg = not is_read
+        else:
+            self.ticks = {**self.ticks, part: is_read}
+        self.refresh()
 
     def _list_recent(self) -> None:
         self.recent.clear()
@@ -143,67 +147,29 @@ class OWTextFolder(JobWidget):
         path, memo, class_column = self.folder, self._loaded, self.class_column
         if not path:
             return None
-        options: dict[str, Any] = {
-            "encoding": self.encoding or None,
-            "keep_gutenberg": not self.skip_gutenberg,
-        }
+        include, exclude = (
+            [p for p in PART_NAMES if self.ticks.get(p) is on] for on in (True, False)
+        )
+        options = (
+            self.encoding or None,
+            select(include, exclude, self.level, not self.skip_gutenberg),
+        )
 
         def run(progress: Progress) -> Outcome:
-            folder = memo.get(options, lambda: load_folder(path, **options, progress=progress))
-            return _outcome(folder, class_column)
+            read = memo.get(options, lambda: read_for_display(path, *options, progress))
+            return folder_outcome(read, class_column)
 
         return run
 
-    def display(self, view: _View) -> None:
+    def display(self, view: FolderView) -> None:
         self.files.show_fields(*view.files)
         self.remarks.show_fields(*view.remarks)
-        self._class_choice.offer_columns({AUTOMATIC: "Subfolders"}, view.classes)
+        self.controls.class_column.offer(view.classes)
+        self._reading.show_row(self.controls.level, view.has_levels)
+        self.part_list.show_parts(view.parts)
+        self._parts.box.setVisible(bool(view.parts))
 
 
 def _dropped_folder(event: QDropEvent) -> str:
     paths = [url.toLocalFile() for url in event.mimeData().urls()]
     return paths[0] if len(paths) == 1 and os.path.isdir(paths[0]) else ""
-
-
-def _outcome(folder: Folder, class_column: str) -> Outcome:
-    files, remarks = folder.files, folder.left_out + folder.notes
-    columns = folder_columns(folder)
-    classes = [variable for variable, _ in columns if variable.is_discrete]
-    view = _View(
-        [
-            Field("File", [file.path for file in files]),
-            Field("Bytes", [file.size for file in files], ","),
-            Field("Encoding", [file.encoding for file in files]),
-            Field("Opening words", [" ".join(file.text[:200].split()) for file in files]),
-        ],
-        [Field("File", [r.path for r in remarks]), Field("Why", [r.message for r in remarks])],
-        classes,
-    )
-    warnings = [f"{remark.path}: {remark.message}" for remark in folder.notes[:2]]
-    if folder.left_out:
-        names = listed([remark.path for remark in folder.left_out])
-        warnings.insert(0, f"Left out: {names}. The second tab says why.")
-    try:
-        is_offered = any(variable.name == class_column for variable in classes)
-        table = folder_table(folder, columns, class_column if is_offered else None)
-    except InputError as error:
-        return Outcome(str(error), warnings=warnings, view=view, failed=True)
-
-    details = []
-    if unwrapped := sum(file.unwrapped for file in files):
-        details.append(
-            f"Project Gutenberg's header and licence were left out of {counted(unwrapped, 'text')}."
-        )
-    if folder.metadata:
-        details.append(
-            f"Metadata from {listed(folder.sheets)}: {listed(list(folder.metadata), 6)}."
-        )
-    texts = counted(len(files), "text")
-    return Outcome(
-        f"{texts} read from “{folder.name}”.",
-        "Next, add Letter N-gram Counter.",
-        detail=" ".join(details),
-        outputs={"texts": with_step(table, f"We read {texts} from “{folder.name}”.", after=None)},
-        warnings=warnings,
-        view=view,
-    )

@@ -1,41 +1,66 @@
-"""What XML and HTML share: named letters, and joining pieces of text into lines."""
+"""What all formats with markup share: joining pieces of text into lines, part by part."""
 
 import re
-from html.entities import html5
+import unicodedata
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
+from types import MappingProxyType
 from typing import NamedTuple
 
+from ..progress import Progress, no_progress
 from ..text.spelling import HYPHENS
+from .parts import Part, Selection
 
-# Entities of medieval editions that HTML does not define.
-MEDIEVAL_ENTITIES = {
-    **{"yogh": "ȝ", "YOGH": "Ȝ", "Yogh": "Ȝ", "wynn": "ƿ", "WYNN": "Ƿ", "Wynn": "Ƿ"},
-    **{"wyn": "ƿ", "Thorn": "Þ", "Eth": "Ð", "Aelig": "Æ", "AELIG": "Æ"},
-    **{"slong": "ſ", "longs": "ſ", "et": "⁊", "tironian": "⁊", "thornbar": "ꝥ"},
-    **{"aeacute": "ǽ", "aeligacute": "ǽ", "aemacr": "ǣ", "aeligmacr": "ǣ", "ymacr": "ȳ"},
-}
+NOTHING: Mapping = MappingProxyType({})
+PIECE = 1 << 18
+# Stands for lost letters until the text is put together. No word is joined across it.
+GAP = "\0"
 _FINAL_HYPHEN = re.compile(f"[{HYPHENS}]$")
 
 
 class Extracted(NamedTuple):
     text: str
-    note: str = ""
+    parts: Mapping[Part, str] = NOTHING  # the text of each, whether it was read or not
+    header: Mapping[str, str] = NOTHING  # title, author and date
+    has_levels: bool = False
+    notes: tuple[str, ...] = ()
 
 
-def named_character(name: str) -> str | None:
-    return MEDIEVAL_ENTITIES.get(name) or html5.get(name + ";")
+def in_pieces(text: str, progress: Progress = no_progress) -> Iterator[str]:
+    """Whole lines, few at a time: other threads wait while one string is worked on."""
+    start = 0
+    while start < len(text):
+        progress(start / len(text))
+        end = text.find("\n", start + PIECE) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 class TextBuilder:
-    def __init__(self) -> None:
+    def __init__(self, selection: Selection) -> None:
+        self.unknown_entities: set[str] = set()
+        self._selection = selection
         self._pieces: list[str] = []
+        self._parts: dict[Part, list[str]] = defaultdict(list)
         self._joining = False
 
-    def add(self, text: str) -> None:
+    def add(self, text: str, part: Part | None = None) -> None:
+        if part:
+            self._parts[part].append(text)
+            if not self._selection.reads(part):
+                return
         if self._joining:
             text = text.lstrip()
         if text:
             self._pieces.append(text)
             self._joining = False
+
+    def extend(self, other: "TextBuilder") -> None:
+        self.add(other.raw())
+        self._joining |= other._joining
+        self.unknown_entities |= other.unknown_entities
+        for part, pieces in other._parts.items():
+            self._parts[part] += pieces
 
     def join_word(self) -> None:
         """Makes what comes next continue the last word, whatever layout is between."""
@@ -45,9 +70,18 @@ class TextBuilder:
             self._pieces[-1] = _FINAL_HYPHEN.sub("", self._pieces[-1].rstrip())
         self._joining = True
 
+    def end_word(self) -> None:
+        self._joining = False
+
     def raw(self) -> str:
         return "".join(self._pieces)
 
-    def text(self) -> str:
-        lines = (" ".join(line.split()) for line in self.raw().split("\n"))
-        return "\n".join(filter(None, lines))
+    def extracted(self) -> Extracted:
+        text = "\n".join(filter(None, map(_tidy, in_pieces(self.raw()))))
+        return Extracted(text, {part: "".join(pieces) for part, pieces in self._parts.items()})
+
+
+def _tidy(text: str) -> str:
+    lines = (" ".join(line.split()) for line in text.replace(GAP, " ").split("\n"))
+    # An entity or a tag may have stood between a letter and its accent.
+    return unicodedata.normalize("NFC", "\n".join(filter(None, lines)))

@@ -4,20 +4,20 @@ import heapq
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
-from pathlib import Path, PurePosixPath
+from collections.abc import Iterable, Iterator, Sequence
+from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from ..errors import InputError
 from ..phrases import counted, listed
-from .sheets import Grid, grids
+from .sheets import Grid, StoredNumber
 
 _MISSING = frozenset({"", "?", "-", "na", "n/a", "nan", "null"})
 _SPREADSHEET_ERROR = re.compile(r"#(?:N/A|[A-Z/0]+[!?])")
 _SPACED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?")
 _NUMBER = re.compile(r"[-+]?(?!0\d)(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
-_FILE_NAME = re.compile(r"\.(?:txt|xml|x?html?)$", re.IGNORECASE)
+_FILE_NAME = re.compile(r"\.(?:txt|xml|tei|x?html?|docx|md|markdown)$", re.IGNORECASE)
 _KEY_HEADING = re.compile(r"file.?(?:name)?|path|name|text|document", re.IGNORECASE)
 
 Value = str | float | None
@@ -58,8 +58,8 @@ def _plain(path: str) -> str:
     return " ".join(unicodedata.normalize("NFC", path).replace("\\", "/").replace("’", "'").split())
 
 
-def join_sheet(path: Path, names: FileNames) -> Joined:
-    header, rows, key = _best_table(path, names)
+def join_sheet(grids: Iterable[Grid], names: FileNames) -> Joined:
+    header, rows, key = _best_table(grids, names)
     rows_of_text: dict[int, list[list[str]]] = defaultdict(list)
     unmatched: list[str] = []
     unclear: list[str] = []
@@ -104,9 +104,9 @@ class _Reading(NamedTuple):
     joins: list[list[int]]
 
 
-def _readings(path: Path, names: FileNames) -> Iterator[_Reading]:
+def _readings(grids: Iterable[Grid], names: FileNames) -> Iterator[_Reading]:
     """Each column that names any text, in each way of reading the file."""
-    for grid in grids(path):
+    for grid in grids:
         for key in range(max(map(len, grid), default=0)):
             cells = [row[key] if key < len(row) else "" for row in grid]
             joins = [names.find(cell) for cell in cells]
@@ -120,9 +120,9 @@ def _readings(path: Path, names: FileNames) -> Iterator[_Reading]:
                 yield _Reading(merit, grid, key, joins)
 
 
-def _best_table(path: Path, names: FileNames) -> tuple[list[str], Grid, int]:
+def _best_table(grids: Iterable[Grid], names: FileNames) -> tuple[list[str], Grid, int]:
     """The headings, rows and key column of the reading that names the most texts."""
-    readings = heapq.nlargest(2, _readings(path, names), key=lambda reading: reading.merit)
+    readings = heapq.nlargest(2, _readings(grids, names), key=lambda reading: reading.merit)
     if not readings:
         raise InputError("None of its columns holds the file names of the texts.")
     (merit, grid, key, joins), rival = readings[0], readings[-1]
@@ -137,7 +137,8 @@ def _best_table(path: Path, names: FileNames) -> tuple[list[str], Grid, int]:
         return [""] * width, grid, key
 
     def likeness_to_headings(index: int) -> int:
-        return sum(bool(cell) and not _NUMBER.fullmatch(cell) for cell in grid[index])
+        # A set, since a title merged across the columns is one cell.
+        return len({cell for cell in grid[index] if cell and not _NUMBER.fullmatch(cell)})
 
     start = max(above, key=likeness_to_headings)
     named = max(key, *(column for column, cell in enumerate(grid[start]) if cell))
@@ -145,10 +146,11 @@ def _best_table(path: Path, names: FileNames) -> tuple[list[str], Grid, int]:
 
 
 def _typed(name: str, cells: dict[int, str], notes: list[str]) -> dict[int, Value]:
+    cells = {i: cell for i, cell in cells.items() if not _SPREADSHEET_ERROR.fullmatch(cell)}
     known = {
         index: cell.replace(" ", "") if _SPACED_THOUSANDS.fullmatch(cell) else cell
         for index, cell in cells.items()
-        if cell.casefold() not in _MISSING and not _SPREADSHEET_ERROR.fullmatch(cell)
+        if cell.casefold() not in _MISSING
     }
     numbers = [cell for cell in known.values() if _NUMBER.fullmatch(cell)]
     if len(numbers) < len(known) or not numbers:
@@ -156,7 +158,8 @@ def _typed(name: str, cells: dict[int, str], notes: list[str]) -> dict[int, Valu
             odd = next(cell for cell in known.values() if not _NUMBER.fullmatch(cell))
             notes.append(f"“{name}” is kept as text, since “{odd}” is not a number.")
         return {i: cell for i, cell in cells.items() if cell not in ("", "?")}
-    marked = [cell for cell in numbers if "." in cell or "," in cell]
+    typed = [cell for cell in numbers if not isinstance(cell, StoredNumber)]
+    marked = [cell for cell in typed if "." in cell or "," in cell]
     doubtful = [cell for cell in marked if _THOUSANDS_OR_DECIMALS.fullmatch(cell)]
     mixed = any("." in cell for cell in marked) and any("," in cell for cell in marked)
     if marked and (mixed or doubtful == marked):

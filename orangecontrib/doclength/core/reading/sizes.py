@@ -1,0 +1,54 @@
+"""How many words and letters were read, by the counter's own rules."""
+
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..counting.counts import recount
+from ..counting.options import CountingOptions
+from ..errors import LimitError
+from ..progress import Progress, no_progress, stage
+from .parts import PART_NAMES, Part, Selection
+
+
+class PartSize(NamedTuple):
+    part: Part
+    is_read: bool
+    files: int
+    share: float  # of the letters of the work and of all parts
+
+
+def word_counts(texts: Sequence[str], progress: Progress = no_progress) -> np.ndarray:
+    try:
+        return recount(CountingOptions(unit="words"), [], texts, progress)[1]
+    except LimitError:  # such texts can still be read, and the counter will say why not counted
+        return np.full(len(texts), np.nan)
+
+
+def part_sizes(
+    texts: Sequence[str],
+    parts: Mapping[Part, list[str]],
+    selection: Selection,
+    progress: Progress = no_progress,
+) -> list[PartSize]:
+    """`parts` holds each part's text in each file. The parts that were read are in `texts`."""
+    if not parts:
+        return []
+    letters = {part: _letters(found, stage(progress, 0, 0)) for part, found in parts.items()}
+    unread = sum(counts.sum() for part, counts in letters.items() if not selection.reads(part))
+    total = _letters(texts, progress).sum() + unread
+    return [
+        PartSize(part, selection.reads(part), int(files), float(letters[part].sum() / total))
+        for part in PART_NAMES
+        if total and part in letters and (files := np.count_nonzero(letters[part]))
+    ]
+
+
+def _letters(texts: Sequence[str], progress: Progress) -> np.ndarray:
+    if not texts:
+        return np.zeros(0)
+    try:
+        return recount(CountingOptions(n=1), [], texts, progress)[1]
+    except LimitError:
+        return np.array([sum(map(str.isalpha, text)) for text in texts])

@@ -1,0 +1,107 @@
+"""What the elements of TEI mean, in P5 and the older upper-case kind, in lower case."""
+
+import re
+
+from .parts import Level, Part
+
+
+def _names(names: str) -> frozenset[str]:
+    return frozenset(names.split())
+
+
+# The Corpus of Middle English and its kin, which were keyed from modern printed editions.
+REPRINT_ROOT = "dlpstextclass"
+ROOTS = _names("tei tei.2 teicorpus teicorpus.2 ets eebo") | {REPRINT_ROOT}
+HEADERS = _names("teiheader header standoff")
+NEVER_TEXT = _names(
+    "idg temphead facsimile fsddecl fw gap figdesc desc binaryobject metamark index witdetail "
+    "wit interp interpgrp certainty listperson listplace listorg listevent listrelation "
+    "listnym fs spangrp rt rp"
+)
+DIVISIONS = _names("div div0 div1 div2 div3 div4 div5 div6 div7")
+DIVIDERS = DIVISIONS | _names(
+    "text front body back group p ab l lg lb pb cb gb head sp speaker stage item label list "
+    "cell row table opener closer salute signed dateline byline trailer argument epigraph "
+    "titlepart docauthor docimprint castitem figure postscript u s w line zone space gap "
+    "caesura milestone role roledesc actor bibl quote addrline docedition docdate doctitle "
+    "headword"
+)
+LINE_BREAKS = _names("lb pb cb gb milestone")
+# Outside TEI an element divides words unless it is one of these.
+INLINE = _names(
+    "a b i u em strong span sup sub hi ex expan abbr seg c g supplied add choice subst app "
+    "am orig reg sic corr lem rdg"
+)
+
+MENOTA_LEVELS: dict[str, Level] = {
+    "pal": "facsimile",
+    "facs": "facsimile",
+    "dipl": "diplomatic",
+    "norm": "normalized",
+}
+# Neighbours of one family are the same words twice, even with no <choice> around them.
+FAMILIES = {
+    name: family
+    for family in ("abbr expan", "am ex", "sic corr", "orig reg", " ".join(MENOTA_LEVELS))
+    for name in family.split()
+}
+PREFERRED: dict[Level, list[str]] = {
+    "facsimile": "facs pal dipl orig abbr am sic".split(),
+    "diplomatic": "dipl facs pal orig expan ex corr".split(),
+    "normalized": "norm dipl facs reg expan ex corr".split(),
+}
+
+_ELEMENTS: dict[Part, str] = {
+    "front": "front titlepage",
+    "back": "back",
+    "arguments": "argument",
+    "cast": "castlist castgroup",
+    "speakers": "speaker",
+    "stage": "stage set camera sound tech",
+    "notes": "note note1 note2 note3 notegrp headnote tailnote",
+    "apparatus": "listapp listwit",
+    "bibliography": "listbibl",
+    "supplied": "supplied",
+    "deleted": "del",
+}
+_PART_OF_ELEMENT = {name: part for part, names in _ELEMENTS.items() for name in names.split()}
+_DIVISION_TYPES: dict[Part, str] = {
+    "front": r".*front ?matter.*|(?:half )?title ?page|half title|toc|(?:table of )?contents",
+    "back": r".*back ?matter.*|glossar.*|index|errata",
+    "cast": r"dramatis ?personae|cast(?: ?list)?|(?:list of )?characters",
+    "arguments": r"arguments?",
+    "notes": r"(?:end|foot|textual )? ?notes",
+    "apparatus": r".*apparatus.*|app ?crit|variants|variant readings",
+    "bibliography": r"bibliograph.*",
+    "commentary": r"editor.*|commentary",
+    "translation": r"(?:modern |english )?translations?",
+}
+_DIVISION_TYPE = re.compile("|".join(f"(?P<{p}>{t})" for p, t in _DIVISION_TYPES.items()))
+_ABOUT_AN_EDITION = _names("introduction description history discussion metadata figure summary")
+
+
+def part_of_element(name: str, attributes: dict[str, str]) -> Part | None:
+    if name == "app" and "from" in attributes:  # it repeats words that stand elsewhere
+        return "apparatus"
+    if name == "add" and attributes.get("type", "").startswith("gloss"):
+        return "notes"
+    return _PART_OF_ELEMENT.get(name)
+
+
+def part_of_division(kind: str, beside_edition: bool) -> Part | None:
+    if beside_edition and kind in _ABOUT_AN_EDITION:
+        return "commentary"
+    match = _DIVISION_TYPE.fullmatch(" ".join(re.split(r"[\W_]+", kind)).strip())
+    return next((part for part in _DIVISION_TYPES if match and match[part]), None)
+
+
+def continues_word(name: str, attributes: dict[str, str], in_word: bool) -> bool:
+    """Whether the element stands in the middle of a word."""
+    if "break" in attributes:
+        return attributes["break"] == "no" or (in_word and attributes["break"] != "yes")
+    if name in LINE_BREAKS:
+        hint = attributes.get("type") or attributes.get("rend")
+        return in_word or hint in ("inword", "worddiv", "nobreak", "hyphen", "shy")
+    if name == "w":
+        return attributes.get("part") in ("m", "f")
+    return attributes.get("ref", "").startswith("char:eol") or attributes.get("force") == "weak"

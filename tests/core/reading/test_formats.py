@@ -1,0 +1,116 @@
+"""HTML, Markdown, Word, and Project Gutenberg's wrapping."""
+
+import io
+
+import docx
+import pytest
+from docx.opc.constants import RELATIONSHIP_TYPE
+from docx.opc.packuri import PackURI
+from docx.opc.part import Part
+from docx.oxml import parse_xml
+from docx.oxml.ns import nsdecls
+
+from orangecontrib.doclength.core.reading.docx_text import docx_text
+from orangecontrib.doclength.core.reading.folder import load_folder
+from orangecontrib.doclength.core.reading.gutenberg import split_gutenberg
+from orangecontrib.doclength.core.reading.html_text import html_text
+from orangecontrib.doclength.core.reading.markdown_text import markdown_text
+from orangecontrib.doclength.core.reading.parts import select
+from tests.support.folders import write
+
+
+@pytest.mark.parametrize(
+    ("source", "words"),
+    [
+        ("<head><title>t</title><style>p {}</style><script>x<y</script></head>a", "a"),
+        ("<p><b>K</b>ni&yogh;t&nbsp;&thorn;e<p>AT&T<br>end<!-- no --><td>x", "Kniȝt þe AT&T end x"),
+        ('won<span class="pagenum"><span>Pg</span> 5</span>der &thornbar;', "wonder ꝥ"),
+        ("<p hidden>x<p>a<p hidden>x<div>b</div><h3 hidden>x</h3><img hidden>c", "a b c"),
+        ("<ul><li hidden>x<ul><li>x</ul>x<li>a</ul><div hidden><div>x</div>x</div>b", "a b"),
+        ('<table><tr hidden><td>x<tr><td style="DISPLAY: none">x<td>a</table>', "a"),
+        ("<div><b hidden>x</div>a<i style='visibility:hidden'>x</i>b", "ab"),
+        ("<ruby>山<rp>(<rt>やま<rp>)</ruby>川", "山川"),
+        ("<nav>x</nav><h1>a</h1>b<a class='fnanchor'>x</a><p class='footnote'>x<footer>x", "a b"),
+        ("<body class='toc'>a<br/>b<span hidden/>c", "a bc"),
+    ],
+)
+def test_html(source, words):
+    assert html_text(source).text.split() == words.split()
+
+
+def test_markdown():
+    source = (
+        "---\ntitle: 'The Weir'\nauthor: Ann Lee\nlayout: post\n---\n# One\n\n"
+        "A **b**old [link](http://example.org) &yogh;e[^n] ![picture](a.png)<!-- no -->\n\n"
+        "| c |\n| - |\n| d |\n\n    indented verse\n\n[^n]: a remark\n"
+    )
+    found = markdown_text(source)
+    assert found.text.split() == "One A bold link ȝe c d indented verse".split()
+    assert found.header == {"title": "The Weir", "author": "Ann Lee"}
+    assert "a remark" in found.parts["notes"]
+    assert markdown_text("---\nSome prose\n\n---\nmore").text.split() == ["Some", "prose", "more"]
+
+
+def test_word():
+    def run(text, tag="t", properties=""):
+        return f"<w:r><w:rPr>{properties}</w:rPr><w:{tag}>{text}</w:{tag}></w:r>"
+
+    document = docx.Document()
+    document.sections[0].header.paragraphs[0].text = "running head"
+    document.add_heading("One")
+    paragraph = document.add_paragraph("k")
+    paragraph.add_run("yn").italic = True
+    paragraph.add_run("g\trode ")
+    for xml in (
+        f"<w:del {nsdecls('w')}>{run('out', 'delText')}</w:del>",
+        f"<w:ins {nsdecls('w')}>{run('in')}{run('x', properties='<w:vanish/>')}</w:ins>",
+        f"<w:hyperlink {nsdecls('w')}>{run('PAGE', 'instrText')}{run('to')}</w:hyperlink>",
+    ):
+        paragraph._p.append(parse_xml(xml))
+    document.add_table(1, 1).cell(0, 0).text = "cell"
+    notes = f"<w:footnotes {nsdecls('w')}><w:p>{run('remark')}</w:p></w:footnotes>".encode()
+    part = Part(PackURI("/word/footnotes.xml"), "application/xml", notes, document.part.package)
+    document.part.relate_to(part, RELATIONSHIP_TYPE.FOOTNOTES)
+    document.save(saved := io.BytesIO())
+
+    assert docx_text(saved.getvalue()).text.split() == "One kyng rode into cell".split()
+    others = select(["notes", "deleted"], ["headings"], "diplomatic")
+    assert docx_text(saved.getvalue(), others).text.split() == (
+        "kyng rode out into cell remark".split()
+    )
+
+
+START = "Terms\n*** START OF THE PROJECT GUTENBERG EBOOK X,\nY ***\n"
+END = "\n*** END OF THE PROJECT GUTENBERG EBOOK X ***\nTerms"
+LONG_CREDIT = "Produced by Ann Lee, Bob Orr, Cy Young, Di Moss, Ed Finch and the\n"
+
+
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (START, "\nEnd of Project Gutenberg's X" + END),
+        (START.replace("THE", "THIS COPYRIGHTED"), END.replace("THE", "THE COPYRIGHTED")),
+        ("Project Gutenberg\n*END*THE SMALL PRINT! FOR PUBLIC DOMAIN ETEXTS*END*\n", ""),
+        ("Terms\n*SMALL PRINT! Ver.1 FOR COPYRIGHT PROTECTED ETEXTS*END*\n", ""),
+        (f"{START}\n\n{LONG_CREDIT}rest of the team\n\n", END),
+        (f"{START}E-text prepared by Ann Lee\nat https://example.org\n", END),
+        (f"{START}{LONG_CREDIT}", END),
+        (START, f"{END}\n*END*THE SMALL PRINT!*END*\nMore terms"),
+        ("", ""),
+    ],
+)
+def test_gutenberg_wrapping(before, after):
+    tale = "The tale of a press.\nProduced by Gutenberg, it ran."
+    work, wrapping = split_gutenberg(before + tale + after)
+    assert work.strip() == tale
+    assert wrapping.split() == (before + after).split()
+
+
+def test_gutenberg_as_a_web_page(tmp_path):
+    page = (
+        f"<header class='pg-boilerplate'>{START}</header><p>Produced by Ann Lee</p>"
+        f"<p>The tale.</p><footer class='pg-boilerplate'>{END}</footer>"
+    )
+    assert load_folder(write(tmp_path, {"a.html": page})).files[0].text.strip() == "The tale."
+    kept = load_folder(tmp_path, selection=select(["gutenberg"], [], "diplomatic"))
+    assert kept.files[0].text.count("Terms") == 2

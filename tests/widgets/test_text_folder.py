@@ -1,0 +1,114 @@
+import shutil
+
+import pytest
+from AnyQt.QtCore import QMimeData, QPointF, Qt, QUrl
+from AnyQt.QtGui import QDropEvent
+
+from orangecontrib.doclength.widgets.parts.folder_drop import FolderDropHandler
+from orangecontrib.doclength.widgets.parts.form import NO_COLUMN
+from tests.support.canvas import APP, Workflow, choose, messages
+from tests.support.folders import tei, write
+
+PLAY = tei("<speaker>Ann</speaker><l>looke <choice><orig>vp</orig><reg>up</reg></choice></l>")
+GROUPED = {"a.xml": PLAY, "b.txt": "b", "c.txt": "c", "index.csv": "file,hand\na,P\nb,P\nc,Q"}
+
+
+def cells(listing, column):
+    model = listing.model()
+    return [model.index(row, column).data().strip() for row in range(model.rowCount())]
+
+
+def first_text(flow, widget):
+    return " ".join(flow.output(widget).get_column("content")[0].split())
+
+
+def test_a_dropped_folder_is_read_and_reloaded(flow, tmp_path):
+    book = "*** START OF THE PROJECT GUTENBERG EBOOK X ***\nthe tale"
+    mime = QMimeData()
+    mime.setUrls([QUrl.fromLocalFile(str(write(tmp_path, {"a.txt": book, "b.pdf": "x"})))])
+    widget = flow.add("Text Folder")
+    widget.dropEvent(QDropEvent(QPointF(), Qt.CopyAction, mime, Qt.LeftButton, Qt.NoModifier))
+    assert first_text(flow, widget) == "the tale"
+    assert cells(widget.remarks, 0) == ["b.pdf"]
+    widget.part_list.topLevelItem(0).setCheckState(0, Qt.Checked)
+    assert flow.output(widget).get_column("content")[0] == book
+    write(tmp_path, {"c.txt": "more"})
+    widget.reload()
+    assert len(flow.output(widget)) == 2
+    assert flow.add("Text Folder").recent.itemData(0) == str(tmp_path)
+    assert FolderDropHandler().canDropFile(str(tmp_path))
+
+
+def test_parts_level_and_class_are_chosen_and_saved(flow, tmp_path):
+    widget = flow.add("Text Folder", absolute_path=str(write(tmp_path / "texts", GROUPED)))
+    assert first_text(flow, widget) == "looke vp"
+    assert widget.outcome.headline == (
+        "3 texts read from “texts”, in 2 groups by hand, leaving out 25% of the letters."
+    )
+    assert [cells(widget.files, column) for column in (1, 2)] == [list("211"), list("PPQ")]
+    item = widget.part_list.topLevelItem(0)
+    assert (item.text(0), item.text(1)) == ("Speakers' names", "25%")
+    item.setCheckState(0, Qt.Checked)
+    choose(widget.controls.level, "normalized")
+    choose(widget.controls.class_column, NO_COLUMN)
+    flow.wait().save(tmp_path / "study.ows")
+    with Workflow(tmp_path / "study.ows") as opened:
+        assert first_text(opened, opened["Text Folder"]) == "Ann looke up"
+        assert opened.output(opened["Text Folder"]).domain.class_var is None
+
+
+def test_a_workflow_of_1_0_keeps_its_parts_and_its_lack_of_a_class(flow, tmp_path):
+    stored = {"__version__": 1, "absolute_path": str(write(tmp_path, GROUPED)), "class_column": ""}
+    widget = flow.add("Text Folder", **stored)
+    assert first_text(flow, widget) == "Ann looke vp"
+    assert flow.output(widget).domain.class_var is None
+
+
+def test_a_guess_is_shown_until_the_encoding_is_named(flow, tmp_path):
+    write(tmp_path, dict.fromkeys(["a.txt", "b.txt"], "un café".encode("cp850")))
+    widget = flow.add("Text Folder", absolute_path=str(tmp_path))
+    assert first_text(flow, widget).split()[1] in messages(widget)
+    assert "2 files was guessed" in messages(widget)
+    choose(widget.controls.encoding, "cp850")
+    assert (first_text(flow, widget), messages(widget)) == ("un café", "")
+
+
+def test_a_workflow_travels_with_its_texts_and_no_private_path(flow, tmp_path):
+    teacher = write(tmp_path / "teacher", {"texts/a.txt": "first", "private/b.txt": "b"})
+    widget = flow.add("Text Folder")
+    widget.open_folder(str(teacher / "private"))
+    widget.open_folder(str(teacher / "texts"))
+    flow.wait().save(teacher / "class.ows")
+    assert "teacher" not in (teacher / "class.ows").read_text()
+    student = write(shutil.copytree(teacher, tmp_path / "student"), {"texts/a.txt": "second"})
+    with Workflow(student / "class.ows") as opened:
+        assert first_text(opened, opened["Text Folder"]) == "second"
+
+
+@pytest.mark.parametrize("is_saved", [False, True])
+def test_a_pasted_widget_keeps_its_folder(flow, tmp_path, is_saved):
+    write(tmp_path, {"one/texts/a.txt": "first", "two/texts/a.txt": "second"})
+    flow.scheme.set_runtime_env("basedir", str(tmp_path / "one"))
+    widget = flow.add("Text Folder", relative_path="texts")
+    copied = widget.settingsHandler.pack_data(widget)
+    mime = QMimeData()
+    mime.setData("application/vnd.orange-ows-fragment+xml", repr(copied).encode())
+    with Workflow() as other:
+        if is_saved:
+            other.scheme.set_runtime_env("basedir", str(tmp_path / "two"))
+            APP.clipboard().setMimeData(mime)
+        assert first_text(other, other.add("Text Folder", **copied)) == "first"
+    APP.clipboard().clear()
+
+
+@pytest.mark.parametrize("name", ["Corpus Viewer", "Bag of Words", "Word Cloud", "Concordance"])
+def test_it_links_straight_to_the_text_addon(text_addon, flow, tmp_path, name):
+    widget = flow.add("Text Folder", absolute_path=str(write(tmp_path, GROUPED)))
+    sink = flow.add(name)
+    # Concordance has a second input that takes any table, and the canvas offers the first.
+    output, corpus_input, _ = flow.scheme.propose_links(flow.node(widget), flow.node(sink))[0]
+    flow.scheme.new_link(flow.node(widget), output, flow.node(sink), corpus_input)
+    flow.wait()
+    assert [text.split() for text in sink.corpus.documents] == [["looke", "vp"], ["b"], ["c"]]
+    assert list(sink.corpus.titles) == ["a", "b", "c"]
+    assert not sink.Error.active
