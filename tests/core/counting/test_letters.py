@@ -5,7 +5,7 @@ import unicodedata
 import pytest
 
 from orangecontrib.doclength import InputError, Spelling, count_ngrams, count_words
-from orangecontrib.doclength.core.counting import blocks, ledger
+from orangecontrib.doclength.core.counting import blocks, clusters, ledger
 from orangecontrib.doclength.core.text.letters import TEXT_BREAK
 from tests.support.reference import reference_counts, reference_words, rows_of
 
@@ -16,6 +16,7 @@ POOLS = (
     "aab[]()<> \u00ad\u0301",
     "abAB  \r\n-'’ʼʻŉßİiı\u0307\u0301\u0304\u0323\u0345ᾳῇ\u00ad\u200d\ufeffहि्\u1100\u1161\u11a8가"
     "\0\ud800𞤀ﬁſ1_™[)<\u0338\uf127\U000f0001ᵗᴬＮｶﾞﻼﷺ\ufe70\ufe71\u0640\u200e\ufe0f\U000e0100␜",
+    "aßI \u0301\u0307\u0323\u0345\u00ad\u200d",
     "ｶﾞ[(\u0640\ufe71\u1100\u1161a",
 )
 
@@ -91,6 +92,8 @@ def test_agrees_with_the_reference_however_texts_fall_into_blocks(pool, monkeypa
     for _ in range(50):
         monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", rng.choice([8, 50, 400, 400_000]))
         monkeypatch.setattr(ledger, "BATCH_CELLS", rng.choice([3, 500_000]))
+        monkeypatch.setattr(clusters, "TABLE_CLUSTERS", rng.choice([9, 32_768]))
+        monkeypatch.setattr(clusters, "TABLE_MARKS", rng.choice([3, 256]))
         texts = ["".join(rng.choices(pool, k=rng.choice([0, 1, 5, 40, 200]))) for _ in range(4)]
         n, mode, ignore_case = rng.randint(1, 10), rng.choice(MODES), rng.random() < 0.7
         ngrams = count_ngrams(texts, n, mode, ignore_case=ignore_case)

@@ -27,6 +27,16 @@ def test_columns_fall_in_frequency_and_lengths_outlive_dropped_ones():
     assert pickle.loads(pickle.dumps(count_words(texts, top=2))).features == ["dog", "the"]
 
 
+def test_ties_are_alphabetical_however_long_the_shared_beginning():
+    rng = random.Random(0)
+    beginnings, endings = ["", "b" * 9, "a" * 30], ["a", "b", "я", "q\u0304", "q"]
+    words = [
+        rng.choice(beginnings) + "".join(rng.choices(endings, k=k % 4 + 1)) for k in range(999)
+    ]
+    counts = Counter(words)
+    assert count_words(words).features == sorted(counts, key=lambda word: (-counts[word], word))
+
+
 def test_texts_without_words():
     assert count_words([]).matrix.shape == (0, 0)
     assert count_words(["", "1 2"]).lengths.tolist() == [0, 0]

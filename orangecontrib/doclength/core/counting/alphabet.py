@@ -1,14 +1,13 @@
 """Turns text into symbols: one small integer for each letter as it is counted."""
 
-from collections.abc import Iterator
-
 import numpy as np
 
 from ..errors import LimitError
-from ..limits import MAX_DISTINCT_LETTERS, MAX_MARKS_IN_A_ROW
+from ..limits import MAX_DISTINCT_LETTERS
 from ..text.letters import BRACKETS, TEXT_BREAK, attaches, is_letter, never_folds
 from .characters import CODE_POINTS, distinct_codes, narrow_codes, to_codes, to_text
-from .keys import examples, positions_of, rank_sequences, run_starts
+from .clusters import Clusters
+from .keys import positions_of, without
 from .options import WORD_MARKER, CountingOptions
 
 _PENDING = 0  # zero, so that the untouched part of the lookup table costs no memory
@@ -18,21 +17,20 @@ _BRACKET = 3
 _HARD_GAP = 4  # stays a gap when n-grams run across words
 
 _UNSEEN, _STANDS_ALONE, _ATTACHES = range(3)
-_COMMON_CLUSTER_SIZE = 4
 
 
 class Alphabet:
     """Learns the letters of a corpus as they come.
 
     Most characters go through one lookup table. The rest (marks, invisible characters,
-    letters that fold to several) form clusters, each distinct one spelled out once.
+    letters that fold to several) form clusters.
     """
 
     def __init__(self, options: CountingOptions) -> None:
         self.letters = ["", WORD_MARKER, "", "", ""]
         self._options = options
         self._symbol_of_unit = dict.fromkeys(BRACKETS, _BRACKET)
-        self._spellings: dict[str, list[int]] = {}
+        self._clusters = Clusters(self._spell)
         self._symbol_of_code = np.zeros(CODE_POINTS, np.uint8)
         self._kind_of_code = np.zeros(CODE_POINTS, np.uint8)
         if options.boundaries == "across":
@@ -67,7 +65,7 @@ class Alphabet:
             if self._rules_leave_brackets:
                 symbols = self._without_brackets(symbols)
         if self._options.boundaries == "across":
-            symbols = symbols.compress(symbols != GAP)
+            symbols = without(GAP, symbols)
             symbols[symbols == _HARD_GAP] = GAP
         return symbols
 
@@ -104,11 +102,8 @@ class Alphabet:
         return symbol
 
     def _spell(self, cluster: str) -> list[int]:
-        if cluster not in self._spellings:
-            options = self._options
-            units = options.spelling.units(cluster, options.ignore_case, self._variants)
-            self._spellings[cluster] = [self._symbol(unit) for unit in units]
-        return self._spellings[cluster]
+        units = self._options.spelling.units(cluster, self._options.ignore_case, self._variants)
+        return [self._symbol(unit) for unit in units]
 
     def _learn(self, code: int) -> None:
         character = chr(code)
@@ -125,60 +120,26 @@ class Alphabet:
 
     def _resolve_pending(self, text: str, codes: np.ndarray, symbols: np.ndarray) -> np.ndarray:
         pending = positions_of(_PENDING, symbols)
-        pending_codes = codes[pending].astype(np.intp)
-        unseen = pending_codes[self._kind_of_code[pending_codes] == _UNSEEN]
-        if len(unseen):
-            for code in distinct_codes(unseen):
+        pending_codes = codes.take(pending)
+        kinds = self._kind_of_code.take(pending_codes)
+        if not kinds.all():
+            for code in distinct_codes(pending_codes.compress(kinds == _UNSEEN)):
                 self._learn(code)
             symbols = symbols.astype(self._symbol_of_code.dtype, copy=False)
-            symbols[pending] = self._symbol_of_code[pending_codes]
+            symbols[pending] = self._symbol_of_code.take(pending_codes)
             return self._resolve_pending(text, codes, symbols)
         if not len(pending):
             return symbols
 
-        attached = self._kind_of_code[pending_codes] == _ATTACHES
-        extra_positions, extra_symbols = [], []
-        for starts, which, clusters in _clusters(text, codes, pending, attached):
-            spellings = [self._spell(cluster) for cluster in clusters]
-            symbols = symbols.astype(self._symbol_of_code.dtype, copy=False)
-            for place in range(max(map(len, spellings))):
-                at_place = [s[place] if place < len(s) else _PENDING for s in spellings]
-                spelled = np.array(at_place, symbols.dtype).take(which)
-                if place == 0:
-                    symbols[starts] = spelled
-                else:
-                    needed = np.flatnonzero(spelled)
-                    extra_positions.append(starts[needed] + 1)
-                    extra_symbols.append(spelled[needed])
-        if extra_positions:
-            symbols = np.insert(
-                symbols, np.concatenate(extra_positions), np.concatenate(extra_symbols)
-            )
-        return symbols.compress(symbols != _PENDING) if attached.any() else symbols
-
-
-def _clusters(
-    text: str, codes: np.ndarray, pending: np.ndarray, attached: np.ndarray
-) -> Iterator[tuple[np.ndarray, np.ndarray, list[str]]]:
-    """Batches of: where clusters start, which distinct one each is, and their texts."""
-    # Within a cluster, position minus the attached characters so far is constant.
-    firsts = np.flatnonzero(run_starts(pending - np.cumsum(attached)))
-    starts = pending[firsts] - attached[firsts]
-    sizes = np.diff(firsts, append=len(pending)) + attached[firsts]
-    if sizes.max() > MAX_MARKS_IN_A_ROW + 1:
-        start = starts[sizes.argmax()]
-        raise LimitError(
-            f"A text has over {MAX_MARKS_IN_A_ROW:,} accents or invisible characters "
-            f"in a row, after “{text[max(0, start - 30) : start + 1].strip()}”. "
-            "Remove them."
-        )
-    for size in range(1, _COMMON_CLUSTER_SIZE + 1):
-        of_size = starts.compress(sizes == size)
-        if len(of_size):
-            which, count = rank_sequences([codes[of_size + k] for k in range(size)])
-            firsts = of_size[examples(which, count)].tolist()
-            yield of_size, which, [text[start : start + size] for start in firsts]
-    long = np.flatnonzero(sizes > _COMMON_CLUSTER_SIZE)
-    if len(long):
-        texts = [text[starts[i] : starts[i] + sizes[i]] for i in long]
-        yield starts[long], np.arange(len(long)), texts
+        attached = kinds == _ATTACHES
+        clusters = self._clusters.find(text, codes, pending, attached)
+        symbols = symbols.astype(self._symbol_of_code.dtype, copy=False)
+        # A cluster's symbols go to its last place, and its other places are dropped.
+        symbols[pending] = self._clusters.first_symbols(clusters)
+        symbols[(pending if attached.all() else pending[attached]) - 1] = _PENDING
+        further, owners = self._clusters.further_symbols(clusters)
+        if len(further):
+            places = pending.take(owners)
+            last = symbols.take(places) != _PENDING
+            symbols = np.insert(symbols, places[last] + 1, further[last])
+        return without(_PENDING, symbols) if attached.any() else symbols

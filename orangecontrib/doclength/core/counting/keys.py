@@ -50,6 +50,10 @@ def positions_of(value: int, symbols: np.ndarray) -> np.ndarray:
     return holding.take(within >> 3) * 8 + (within & 7)
 
 
+def without(value: int, symbols: np.ndarray) -> np.ndarray:
+    return symbols.compress(symbols != value)
+
+
 def _fits_a_table(space: int, size: int) -> bool:
     return space <= 8 * size + 4096
 

@@ -1,14 +1,14 @@
 """The words of a corpus: tallies each block by them, orders them and spells them out."""
 
 from collections.abc import Sequence
-from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
 from .alphabet import GAP, Alphabet
 from .blocks import Block
 from .characters import to_codes, to_text
-from .keys import count_cells, count_sorted, group, number_after, rank_sequences, spans
+from .keys import count_cells, count_sorted, examples, group, number_after, rank_sequences, spans
 from .ledger import Columns, Tally
 from .packed_words import Words, find_words, join_words
 
@@ -31,8 +31,8 @@ class WordVocabulary:
             keys, counts = count_sorted(words.keys)
             row_sizes, columns = np.array([len(keys)]), np.arange(len(keys))
         else:
-            which, examples = group(words.keys)
-            keys = words.keys.take(examples)
+            which, firsts = group(words.keys)
+            keys = words.keys.take(firsts)
             row_starts = np.searchsorted(starts, block.row_starts)
             row_sizes, columns, counts = count_cells(which, len(keys), row_starts)
         own = words._replace(keys=keys)
@@ -45,22 +45,22 @@ class WordVocabulary:
         return np.split(entries, np.cumsum([len(own.keys) for own in lists[:-1]], dtype=int))
 
     def by_frequency(self, totals: np.ndarray) -> Columns:
-        codes, places = self._spelled()
-        words = np.array(_split(codes), object)
-        rarity = np.empty(len(words), np.int64)
-        rarity[places] = totals.max(initial=0) - totals
-        columns = _rank_alphabetically(rarity, codes, words)
-        word_of_column = np.empty_like(columns)
-        word_of_column[columns] = np.arange(len(columns))
-        return Columns(columns.take(places), partial(_pick, words, word_of_column))
+        spellings = self._spellings()
+        columns = _rank_alphabetically(totals.max(initial=0) - totals, spellings)
+        return Columns(columns, spellings.take(examples(columns, len(columns))).strings)
 
     def positions_in(self, features: Sequence[str]) -> np.ndarray:
-        codes, places = self._spelled()
+        spellings = self._spellings()
         position = {feature: place for place, feature in enumerate(features)}
-        return np.array([position.get(word, -1) for word in _split(codes)], np.int32).take(places)
+        # Only words that begin like a feature, and are as long, are made strings.
+        wanted = [ord(feature[0]) | len(feature) + 1 << 32 for feature in features if feature]
+        outlines = spellings.codes.take(spellings.starts) | spellings.sizes << 32
+        likely = np.flatnonzero(np.isin(outlines, wanted))
+        positions = np.full(len(self), -1, np.int32)
+        positions[likely] = [position.get(word, -1) for word in spellings.strings(likely)]
+        return positions
 
-    def _spelled(self) -> tuple[np.ndarray, np.ndarray]:
-        """The words as code points with a space after each, and each entry's place there."""
+    def _spellings(self) -> "_Spellings":
         symbols, places = self._words.spelled()
         letters = [letter or " " for letter in self._alphabet.letters]
         letters[GAP] = " "
@@ -68,30 +68,38 @@ class WordVocabulary:
         if len(codes) > len(letters):
             sizes = np.array([len(letter) for letter in letters])
             symbols = spans((np.cumsum(sizes) - sizes).take(symbols), sizes.take(symbols))
-        return codes.take(symbols), places
+        codes = codes.take(symbols)
+        bounds = np.append(0, np.flatnonzero(codes == ord(" ")) + 1)
+        return _Spellings(codes, bounds[:-1], np.diff(bounds)).take(places)
 
 
-def _split(codes: np.ndarray) -> list[str]:
-    return to_text(codes).split(" ")[:-1]
+class _Spellings(NamedTuple):
+    """Words as stretches of code points, each of which ends in a space."""
+
+    codes: np.ndarray
+    starts: np.ndarray
+    sizes: np.ndarray
+
+    def take(self, words: np.ndarray) -> "_Spellings":
+        return _Spellings(self.codes, self.starts.take(words), self.sizes.take(words))
+
+    def strings(self, words: np.ndarray) -> list[str]:
+        _, starts, sizes = self.take(words)
+        return to_text(self.codes.take(spans(starts, sizes))).split(" ")[:-1]
 
 
-def _pick(words: np.ndarray, word_of_column: np.ndarray, columns: np.ndarray) -> list[str]:
-    return words.take(word_of_column.take(columns)).tolist()
-
-
-def _rank_alphabetically(rarity: np.ndarray, codes: np.ndarray, words: np.ndarray) -> np.ndarray:
+def _rank_alphabetically(rarity: np.ndarray, spellings: _Spellings) -> np.ndarray:
     """Each word's rank by `rarity`, and then by its spelling."""
-    ends = np.flatnonzero(codes == ord(" "))
-    starts = np.append(0, ends + 1)[:-1]
-    beginnings = (codes.take(np.minimum(starts + k, ends)) for k in range(_SORTED_AS_ARRAYS))
+    codes, starts, sizes = spellings
+    spaces = starts + sizes - 1
+    beginnings = (codes.take(np.minimum(starts + k, spaces)) for k in range(_SORTED_AS_ARRAYS))
     ranks, _ = rank_sequences([rarity, *beginnings])
     sharing = np.bincount(ranks)
     tied = np.flatnonzero(sharing.take(ranks) > 1)
-    # Python's sort is stable and quick on runs, and these are nearly in order.
-    tied = tied[np.argsort(ranks[tied])]
-    tied = tied[np.argsort(words[tied], kind="stable")]
-    tied = tied[np.argsort(ranks[tied], kind="stable")]
+    in_order = sorted(
+        zip(ranks[tied].tolist(), spellings.strings(tied), tied.tolist(), strict=True)
+    )
     result = (np.cumsum(sharing) - sharing).take(ranks)
     shared = sharing[sharing > 1]
-    result[tied] += spans(np.zeros_like(shared), shared)
+    result[[word for _, _, word in in_order]] += spans(np.zeros_like(shared), shared)
     return result.astype(np.int32)
