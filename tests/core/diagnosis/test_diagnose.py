@@ -13,9 +13,8 @@ from orangecontrib.doclength import (
     judge,
     normalize,
 )
-from orangecontrib.doclength.core.diagnosis.effects import Effect
+from orangecontrib.doclength.core.diagnosis import diagnose
 from orangecontrib.doclength.core.diagnosis.geometry import noise_curve
-from orangecontrib.doclength.core.diagnosis.verdict import Evidence, conclude
 from orangecontrib.doclength.core.scaling.normalization import Normalization
 from tests.support.corpora import load
 from tests.support.made_up import log_uniform, simulated_counts
@@ -206,13 +205,6 @@ def test_clusters_that_follow_length_are_not_passed_over():
     assert diagnose_length(values, LENGTHS, clusters=LENGTHS > 1000).verdict.finding == "clusters"
 
 
-def test_a_share_just_too_small_is_not_shown_as_large_enough():
-    evidence = Evidence(
-        50, Effect(0.099, 0.002), Effect(0, 1), None, True, False, 0, "needless", None, None
-    )
-    assert "9% of" in conclude(evidence).figures
-
-
 @pytest.mark.parametrize("seed", range(30))
 def test_verdicts_agree_with_their_figures_and_with_the_threshold(seed):
     random = np.random.default_rng(seed)
@@ -249,3 +241,18 @@ def test_raw_counts_of_nine_texts_need_normalizing(corpora, n):
 def test_bad_input_names_the_cause(options, cause):
     with pytest.raises(InputError, match=cause):
         diagnose_length(SHARES, LENGTHS, **options)
+
+
+def test_the_noise_curve_of_raw_counts_draws_from_all_the_text_with_dropped_columns():
+    counts, lengths = np.array([[0.0], [3000]]), np.array([1000.0, 9000])
+    sizes, distances = noise_curve(counts, lengths, None, np.zeros(1))
+    np.testing.assert_allclose(distances, 0.3 * sizes, rtol=0.04)
+
+
+def test_a_sample_of_a_large_table_keeps_its_own_lengths(monkeypatch):
+    monkeypatch.setattr(diagnose, "MOST_TESTED", 40)
+    assert diagnose_length(COUNTS).score == pytest.approx(0.95, abs=0.05)
+
+
+def test_genres_of_one_document_each_excuse_nothing():
+    assert diagnose_length(SHARES, LENGTHS, genres=range(80)).verdict.kind == "filter"

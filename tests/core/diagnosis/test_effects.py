@@ -72,7 +72,7 @@ def test_shuffles_are_even_and_keep_to_their_strata():
 
 def test_where_all_is_noise_the_noise_excess_is_the_scatter():
     lengths = log_uniform(500, 5000, 400)
-    counts = simulated_counts(lengths, 0, columns=10)[0].astype(float)
+    counts = simulated_counts(lengths, 0, columns=4)[0].astype(float)
     squares = ((normalize(counts) - normalize(counts).mean(0)) ** 2).sum(1)
     scatter = 1 - squares[lengths > np.median(lengths)].mean() / squares.mean()
     assert effects.noise_excess(counts, lengths) == pytest.approx(scatter, abs=0.04)

@@ -6,6 +6,7 @@ import sklearn.preprocessing
 from orangecontrib.doclength import InputError, LimitError, normalize
 from orangecontrib.doclength.core.scaling.normalization import METHODS, Normalization
 from orangecontrib.doclength.core.scaling.recovery import recover_counts
+from orangecontrib.doclength.core.scaling.residuals import ResidualModel
 from orangecontrib.doclength.core.scaling.spread import measure_spreads
 from tests.support.made_up import log_uniform, simulated_counts
 
@@ -111,3 +112,9 @@ def test_counts_are_worked_back_unless_the_values_were_changed(method):
     values, divisors = normalization.apply(counts, LENGTHS)
     assert (recover_counts(values, normalization, LENGTHS, divisors) == COUNTS).all()
     assert recover_counts(0.9 * values, normalization, LENGTHS, divisors) is None
+
+
+def test_a_residual_of_a_common_variable_has_the_binomials_deviation():
+    model = ResidualModel(np.array([0.5, 0.1]), np.zeros(2), np.ones(2))
+    values, norms = model.apply(np.array([[60.0, 4]]), np.array([100.0]))
+    assert np.sinh(values[0] * norms) == pytest.approx([10 / 5, -6 / 3])

@@ -5,6 +5,7 @@ import scipy.stats
 
 from orangecontrib.doclength import estimate_threshold
 from orangecontrib.doclength.core.threshold.interval import corrected_precision
+from orangecontrib.doclength.core.threshold.rule import CountedCorpus, Rule, Threshold
 from tests.support.made_up import log_uniform, simulated_counts
 from tests.support.populations import Simulated, both_rules, try_intervals
 
@@ -118,3 +119,16 @@ def test_any_small_table_gets_an_interval_around_its_threshold(seed):
         if threshold.length:
             assert 0 < low <= threshold.length * (1 + 1e-9)
             assert high is None or threshold.length * (1 - 1e-9) <= high < np.inf
+
+
+def test_one_corpus_serves_any_rule():
+    corpus = CountedCorpus(COUNTS)
+    for variables in (3, 60):
+        interval = Threshold(corpus, Rule(variables=variables)).interval()
+        assert interval == estimate_threshold(COUNTS, variables=variables).interval()
+
+
+def test_a_period_in_the_order_of_the_documents_does_not_widen_the_interval():
+    shares = np.resize(evenly(scipy.stats.norm, 40), 800)
+    low, high = one_variable(shares).interval()
+    assert high / low < 1.35

@@ -52,3 +52,8 @@ def test_on_running_text_reliability_is_an_upper_bound(corpora):
     passages = [text[start : start + 8000] for start in (10_000, 18_000) for text in novels]
     first, second = np.split(count_ngrams(passages).matrix.toarray(), 2)
     assert reliability(first).mean() > agreement(first, second) > 0.3
+
+
+def test_a_common_variable_has_the_binomials_noise():
+    # The shares vary by 0.01, and a binomial's by 0.25 / 100.
+    assert reliability([[40, 60], [50, 50], [60, 40]]) == pytest.approx([0.75] * 3)
