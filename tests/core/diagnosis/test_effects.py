@@ -71,7 +71,7 @@ def test_shuffles_are_even_and_keep_to_their_strata():
 
 
 def test_where_all_is_noise_the_noise_excess_is_the_scatter():
-    lengths = log_uniform(500, 5000, 400)
+    lengths = log_uniform(500, 5000, 8000)
     counts = simulated_counts(lengths, 0, columns=4)[0].astype(float)
     squares = ((normalize(counts) - normalize(counts).mean(0)) ** 2).sum(1)
     scatter = 1 - squares[lengths > np.median(lengths)].mean() / squares.mean()
