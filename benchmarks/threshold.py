@@ -8,7 +8,14 @@ from scipy.spatial.distance import cdist
 
 from benchmarks.methods import DRAWS, Passages, labelled
 from benchmarks.timing import heading, row
-from orangecontrib.doclength import count_ngrams, estimate_threshold, normalize, reliability
+from orangecontrib.doclength import (
+    count_ngrams,
+    count_words,
+    estimate_threshold,
+    normalize,
+    reliability,
+)
+from orangecontrib.doclength.core.matrices import most_frequent
 from tests.support.corpora import load
 from tests.support.populations import Resampled, Simulated, both_rules, try_intervals
 
@@ -40,10 +47,25 @@ def populations():
     }
 
 
-def coverage():
+def held_out():
+    """Kinds of corpus that played no part in developing the interval."""
+    counted = {
+        "latin, pairs": count_ngrams(load("latin")[0]),
+        "middle-english, words": count_words(load("middle-english")[0]),
+        "old-english-poems, 4-grams": count_ngrams(load("old-english-poems")[0], n=4),
+        "novels, letters": count_ngrams(load("novels")[0], n=1),
+    }
+    kinds = {}
+    for title, counts in counted.items():
+        frequent = counts.matrix[:, most_frequent(counts.matrix)[:300]].toarray()
+        kinds[title] = Resampled(frequent, counts.lengths)
+    coverage(kinds)
+
+
+def coverage(kinds=None):
     columns = [f"{rule}, {size}" for rule in ("Observed", "Corrected") for size in SIZES]
     heading("Intervals that hold the truth (median high ÷ low)", "Documents", *columns)
-    for title, population in populations().items():
+    for title, population in (kinds or populations()).items():
         held, widths = np.transpose(
             [try_intervals(population, size, both_rules(), TRIALS) for size in SIZES], (1, 2, 0)
         )
@@ -177,6 +199,7 @@ def misplacement():
 
 SECTIONS = {
     "coverage": coverage,
+    "held-out": held_out,
     "settings": other_settings,
     "reliability": stated_reliability,
     "stability": stability,

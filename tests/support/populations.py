@@ -38,19 +38,19 @@ class Simulated:
 
     def draw(self, size, random):
         profiles = self._profiles[random.integers(_POOL, size=size)]
-        return random.multinomial(random.choice(self._lengths, size), profiles)
+        return CountedCorpus(random.multinomial(random.choice(self._lengths, size), profiles))
 
 
 class Resampled:
     """Rows of real counts, drawn with replacement. The truth is that of all the rows."""
 
-    def __init__(self, counts):
-        self._counts = counts
-        corpus = CountedCorpus(counts)
+    def __init__(self, counts, lengths=None):
+        self._all = corpus = CountedCorpus(counts, lengths)
         self.spreads, self.by_frequency = corpus.spreads, corpus.by_frequency
 
     def draw(self, size, random):
-        return self._counts[random.integers(len(self._counts), size=size)]
+        rows = random.integers(len(self._all.lengths), size=size)
+        return CountedCorpus(self._all.counts[rows], self._all.lengths[rows])
 
 
 def true_threshold(population, rule):
@@ -66,7 +66,7 @@ def try_intervals(population, size, rules, trials):
     truths = np.array([true_threshold(population, rule) for rule in rules])
     ends = []
     for _ in range(trials):
-        corpus = CountedCorpus(population.draw(size, random))
+        corpus = population.draw(size, random)
         intervals = [Threshold(corpus, rule).interval() for rule in rules]
         ends.append([(low or 0, high or np.inf) for low, high in intervals])
     low, high = np.moveaxis(ends, -1, 0)
