@@ -1,0 +1,134 @@
+"""From counts to a tree, and from the tree to its support."""
+
+from dataclasses import dataclass
+from numbers import Integral
+from typing import Literal, get_args
+
+import numpy as np
+import scipy.sparse as sp
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
+
+from ... import limits
+from ...errors import InputError, LimitError, require_choice
+from ...matrices import Matrix, most_frequent
+from ...progress import Progress, no_progress, stage
+from ..passages import CountedText
+from .length_aware import LengthAware, telling_columns
+from .published import Published, burrows_delta, cosine_delta, euclidean
+from .shape import Shape
+from .stretches import Sample, draw_stretches
+from .support import Support, measure_support
+
+Measure = Literal["length-aware", "euclidean", "burrows-delta", "cosine-delta"]
+Linkage = Literal["ward", "average", "complete", "single"]
+
+DELTA_FEATURES = 300
+FEWEST_RESAMPLES = 20
+_FORMULAS = {"euclidean": euclidean, "burrows-delta": burrows_delta, "cosine-delta": cosine_delta}
+
+
+@dataclass(frozen=True)
+class TreeOptions:
+    """`features` is for the two Deltas: how many of the most frequent columns they compare."""
+
+    measure: Measure = "length-aware"
+    linkage: Linkage = "ward"
+    features: int | None = None
+    resamples: int = 200
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        require_choice("measure", self.measure, get_args(Measure))
+        require_choice("linkage", self.linkage, get_args(Linkage))
+        if self.features is not None:
+            if not self.is_delta:
+                raise InputError("Only Burrows's Delta and Cosine Delta take a number of features.")
+            _require_whole("features", self.features, 1)
+        _require_whole("resamples", self.resamples, FEWEST_RESAMPLES)
+        _require_whole("seed", self.seed, 0)
+        if self.resamples > limits.MAX_TREE_RESAMPLES:
+            raise LimitError(f"The limit is {limits.MAX_TREE_RESAMPLES:,} resamples.")
+
+    @property
+    def is_delta(self) -> bool:
+        return self.measure.endswith("delta")
+
+
+def _require_whole(name: str, value: object, least: int) -> None:
+    if not isinstance(value, Integral) or int(value) < least:
+        raise InputError(f"{name} must be a whole number of {least} or more, not {value!r}.")
+
+
+class GrownTree:
+    """The tree of the documents in `rows`: those that have something to compare.
+
+    `passage_length` is about 4,000 characters, in counted units.
+    """
+
+    def __init__(
+        self,
+        counts: Matrix,
+        lengths: np.ndarray,
+        text: CountedText | None,
+        passage_length: float,
+        options: TreeOptions,
+        progress: Progress = no_progress,
+    ) -> None:
+        require_tree_size(len(lengths))
+        self.options, self.from_text = options, text is not None
+        sample = Sample(sp.csr_matrix(counts, dtype=float, copy=True), lengths, text)
+        sample.counts.eliminate_zeros()
+        sample = sample.in_columns(_compared_columns(sample, options))
+        is_aware = options.measure == "length-aware"
+        self.rows = np.flatnonzero(sample.counts.getnnz(1) if is_aware else lengths)
+        self.features: int = sample.counts.shape[1]
+        if len(self.rows) < 3 or not self.features:
+            raise InputError(
+                "A tree needs at least 3 documents that are not empty. "
+                "Add documents, or cut these into excerpts."
+            )
+        # Chance is dealt out in an order that the documents set, not the order of the table.
+        checksums = sample.counts[self.rows] @ np.sqrt(np.arange(self.features) + 2)
+        self._order = np.lexsort((checksums, lengths[self.rows]))
+        sample, measuring = sample.in_rows(self.rows[self._order]), stage(progress, 0, 0.9)
+        self._measure = (
+            LengthAware(sample, passage_length, measuring)
+            if is_aware
+            else Published(sample, _FORMULAS[options.measure], measuring)
+        )
+        distances, places = self._measure.distances(), np.argsort(self._order)
+        self.distances: np.ndarray = squareform(distances)[np.ix_(places, places)]
+        progress(0.95)
+        self.linkage = self._linked(distances)
+        self.shape = Shape.of(self.linkage)
+
+    def support(self, progress: Progress = no_progress) -> Support:
+        random, shapes = np.random.default_rng(self.options.seed), []
+        for done in range(self.options.resamples):
+            progress(0.95 * done / self.options.resamples)
+            distances = self._measure.resampled(draw_stretches(len(self.rows), random))
+            shapes.append(Shape.of(self._linked(distances)))
+        return measure_support(self.shape, shapes, random, stage(progress, 0.95, 1))
+
+    def _linked(self, distances: np.ndarray) -> np.ndarray:
+        linkage = hierarchy.linkage(distances, self.options.linkage)
+        children = linkage[:, :2]
+        is_leaf = children < len(self.rows)
+        children[is_leaf] = self._order[children[is_leaf].astype(np.intp)]
+        return linkage
+
+
+def require_tree_size(documents: int) -> None:
+    if documents > limits.MAX_TREE_DOCUMENTS:
+        raise LimitError(
+            f"A tree of {documents:,} documents is over the limit of "
+            f"{limits.MAX_TREE_DOCUMENTS:,}. Join short documents, or take a sample."
+        )
+
+
+def _compared_columns(sample: Sample, options: TreeOptions) -> np.ndarray:
+    if options.measure == "length-aware":
+        return telling_columns(sample)
+    columns = most_frequent(sample.counts)
+    return columns[: options.features or DELTA_FEATURES] if options.is_delta else columns

@@ -1,0 +1,46 @@
+"""Each document as eight stretches, which are what a resample draws."""
+
+from typing import NamedTuple
+
+import numpy as np
+import scipy.sparse as sp
+
+from ...progress import Progress
+from ..passages import CountedText, cut_passages
+
+STRETCHES = 8
+
+
+class Sample(NamedTuple):
+    """Counts in the columns that a measure compares, full lengths, and the texts if known."""
+
+    counts: sp.csr_matrix
+    lengths: np.ndarray
+    text: CountedText | None
+
+    def in_columns(self, columns: np.ndarray) -> "Sample":
+        text = self.text and self.text.in_columns(columns)
+        return Sample(self.counts[:, columns], self.lengths, text)
+
+    def in_rows(self, rows: np.ndarray) -> "Sample":
+        return Sample(self.counts[rows], self.lengths[rows], self.text and self.text.in_rows(rows))
+
+    def cut(
+        self, pieces: np.ndarray, most: int, progress: Progress
+    ) -> tuple[sp.csr_matrix, np.ndarray]:
+        """The counts and lengths of each document's `pieces`, or of `most` of them."""
+        cut = cut_passages(*self, self.lengths / pieces, most=most, progress=progress)
+        return cut.counts, cut.lengths
+
+
+def summing(sizes: np.ndarray, weights: np.ndarray | None = None) -> sp.csr_matrix:
+    """The matrix that adds up runs of rows of the given sizes."""
+    total = sizes.sum()
+    weights = np.ones(total, np.float32) if weights is None else weights
+    starts = np.concatenate([[0], np.cumsum(sizes)])
+    return sp.csr_matrix((weights, np.arange(total), starts), (len(sizes), total))
+
+
+def draw_stretches(documents: int, random: np.random.Generator) -> np.ndarray:
+    """How often each stretch is drawn, when eight are drawn with replacement."""
+    return random.multinomial(STRETCHES, [1 / STRETCHES] * STRETCHES, documents)
