@@ -61,17 +61,13 @@ def _require_whole(name: str, value: object, least: int) -> None:
 
 
 class GrownTree:
-    """The tree of the documents in `rows`: those that have something to compare.
-
-    `passage_length` is about 4,000 characters, in counted units.
-    """
+    """The tree of the documents in `rows`: those that have something to compare."""
 
     def __init__(
         self,
         counts: Matrix,
         lengths: np.ndarray,
         text: CountedText | None,
-        passage_length: float,
         options: TreeOptions,
         progress: Progress = no_progress,
     ) -> None:
@@ -93,9 +89,9 @@ class GrownTree:
         self._order = np.lexsort((checksums, lengths[self.rows]))
         sample, measuring = sample.in_rows(self.rows[self._order]), stage(progress, 0, 0.9)
         self._measure = (
-            LengthAware(sample, passage_length, measuring)
+            LengthAware(sample, measuring)
             if is_aware
-            else Published(sample, _FORMULAS[options.measure], measuring)
+            else Published(sample, _FORMULAS[options.measure])
         )
         distances, places = self._measure.distances(), np.argsort(self._order)
         self.distances: np.ndarray = squareform(distances)[np.ix_(places, places)]
@@ -105,9 +101,10 @@ class GrownTree:
 
     def support(self, progress: Progress = no_progress) -> Support:
         random, shapes = np.random.default_rng(self.options.seed), []
+        resampled = self._measure.resampler(stage(progress, 0, 0.15))
         for done in range(self.options.resamples):
-            progress(0.95 * done / self.options.resamples)
-            distances = self._measure.resampled(draw_stretches(len(self.rows), random))
+            progress(0.15 + 0.8 * done / self.options.resamples)
+            distances = resampled(draw_stretches(len(self.rows), random))
             shapes.append(Shape.of(self._linked(distances)))
         return measure_support(self.shape, shapes, random, stage(progress, 0.95, 1))
 

@@ -8,7 +8,7 @@ from scipy.spatial.distance import pdist, squareform
 
 from ...matrices import dense, divide_rows
 from ...progress import Progress
-from .stretches import STRETCHES, Sample, summing
+from .stretches import STRETCHES, Resampler, Sample, summing
 
 Formula = Callable[[sp.csr_matrix], np.ndarray]
 
@@ -45,14 +45,18 @@ def _z_scores(shares: sp.csr_matrix) -> np.ndarray:
 
 
 class Published:
-    def __init__(self, sample: Sample, formula: Formula, progress: Progress) -> None:
+    def __init__(self, sample: Sample, formula: Formula) -> None:
         self._sample, self._formula = sample, formula
-        self._sizes = np.full(len(sample.lengths), STRETCHES)
-        self._counts, self._lengths = sample.cut(self._sizes, STRETCHES, progress)
 
     def distances(self) -> np.ndarray:
         return self._formula(divide_rows(self._sample.counts, self._sample.lengths))
 
-    def resampled(self, draws: np.ndarray) -> np.ndarray:
-        drawing = summing(self._sizes, draws.ravel().astype(float))
-        return self._formula(divide_rows(drawing @ self._counts, drawing @ self._lengths))
+    def resampler(self, progress: Progress) -> Resampler:
+        sizes = np.full(len(self._sample.lengths), STRETCHES)
+        counts, lengths = self._sample.cut(sizes, STRETCHES, progress)
+
+        def resampled(weights: np.ndarray) -> np.ndarray:
+            drawing = summing(sizes, weights.ravel())
+            return self._formula(divide_rows(drawing @ counts, drawing @ lengths))
+
+        return resampled

@@ -1,5 +1,6 @@
 """Each document as eight stretches, which are what a resample draws."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,9 @@ from ...progress import Progress
 from ..passages import CountedText, cut_passages
 
 STRETCHES = 8
+
+# From a weight for each stretch of each document, to the distances between all pairs.
+Resampler = Callable[[np.ndarray], np.ndarray]
 
 
 class Sample(NamedTuple):
@@ -42,5 +46,9 @@ def summing(sizes: np.ndarray, weights: np.ndarray | None = None) -> sp.csr_matr
 
 
 def draw_stretches(documents: int, random: np.random.Generator) -> np.ndarray:
-    """How often each stretch is drawn, when eight are drawn with replacement."""
-    return random.multinomial(STRETCHES, [1 / STRETCHES] * STRETCHES, documents)
+    """A weight for each stretch, 1 on average, by drawing with replacement.
+
+    A few documents have so few trees that one often recurs by chance, so fewer are drawn.
+    """
+    drawn = np.clip(documents // 2, 2, STRETCHES)
+    return random.multinomial(drawn, [1 / STRETCHES] * STRETCHES, documents) * (STRETCHES / drawn)

@@ -94,3 +94,8 @@ def _found_but_for_wanderers(
     moves = np.bincount(leaves[is_in & found[:, None]], minlength=tree.leaves)
     moves[members] = found.sum() - moves[members]
     return found, np.flatnonzero(moves > (1 - _USUALLY) * len(found))
+
+
+def percent(share: float) -> int:
+    """Rounded down, so that no weak branch reads as 70."""
+    return int(share * 100 + 1e-9)

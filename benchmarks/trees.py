@@ -1,0 +1,205 @@
+"""Document Tree beside Cosine Delta: python -m benchmarks.trees [chosen|untouched] [words|pairs]
+
+Cosine Delta is written out here, apart from the add-on's own.
+"""
+
+import re
+import sys
+from collections import Counter
+from functools import cache, partial
+
+import numpy as np
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import pdist
+from sklearn.metrics import adjusted_rand_score
+
+from benchmarks.timing import heading, row
+from orangecontrib.doclength.core.counting.counts import count_with, recount
+from orangecontrib.doclength.core.counting.options import CountingOptions
+from orangecontrib.doclength.core.groups.passages import CountedText
+from orangecontrib.doclength.core.groups.trees.growing import GrownTree, TreeOptions
+from orangecontrib.doclength.core.groups.trees.support import WELL_SUPPORTED
+from tests.support.corpora import CORPORA, load
+
+UNITS = {
+    "words": CountingOptions(unit="words"),
+    "pairs": CountingOptions(),
+    "4-grams": CountingOptions(4, "marked"),
+}
+DELTA_COLUMNS = 100, 200, 300, 500, 1000, 2000, 3000
+
+
+def labelled(name, column, without=()):
+    texts, index = load(name)
+    labels = [entry[column] for entry in index]
+    if column == "source":
+        labels = [label.split(", ")[1].split()[0].rstrip(":") for label in labels]
+    sizes = Counter(labels)
+    kept = [i for i, label in enumerate(labels) if sizes[label] > 1 and label not in without]
+    return [texts[i] for i in kept], [labels[i] for i in kept]
+
+
+def excerpt(text, random, shortest=1_700, longest=170_000):
+    size = min(len(text), int(np.exp(random.uniform(np.log(shortest), np.log(longest)))))
+    start = random.integers(len(text) - size + 1)
+    return text[start : start + size]
+
+
+def mixed(corpus, random, groups=None, **sizes):
+    texts, labels = corpus
+    chosen = set(labels) if groups is None else random.choice(sorted(set(labels)), groups, False)
+    kept = [i for i, label in enumerate(labels) if label in chosen]
+    return [excerpt(texts[i], random, **sizes) for i in kept], [labels[i] for i in kept]
+
+
+def cut_up(name, random, pieces=(25, 15, 10, 6, 4), least=150_000):
+    """A few long texts, each in many pieces of mixed size."""
+    long = [text for text in load(name)[0] if len(text) > least]
+    texts, labels = [], []
+    for work, number in zip(random.choice(len(long), len(pieces), False), pieces, strict=True):
+        size = len(long[work]) // number
+        for start in range(0, size * number, size):
+            texts.append(excerpt(long[work][start : start + size], random, 1_000, 20_000))
+        labels += [work] * number
+    return texts, labels
+
+
+def whole(corpus, _random):
+    return corpus
+
+
+def chosen_tests():
+    """Name, draws, and the maker of a draw. The method was chosen on these."""
+    novels = labelled("novels", "author")
+    return [
+        ("Novels, excerpts of mixed length", 20, partial(mixed, novels)),
+        ("The same, 4 authors", 20, partial(mixed, novels, groups=4)),
+        ("Novels, whole", 1, partial(whole, novels)),
+        ("Middle English, by volume", 1, partial(whole, labelled("middle-english", "source"))),
+        ("5 Middle English texts in 60 pieces", 8, partial(cut_up, "middle-english")),
+        ("5 novels in 60 pieces", 8, partial(cut_up, "novels")),
+    ]
+
+
+def untouched_tests():
+    federalist = labelled("federalist", "author", ["Disputed", "Hamilton and Madison"])
+    latin = labelled("latin", "author", [""])
+    poems = labelled("old-english-poems", "collection", ["Other"])
+    return [
+        ("Federalist, by author", 1, partial(whole, federalist)),
+        ("Latin, by author", 1, partial(whole, latin)),
+        ("Latin, excerpts of mixed length", 20, partial(mixed, latin, longest=50_000)),
+        ("Old English poems, by collection", 1, partial(whole, poems)),
+        ("5 Old English poems in 60 pieces", 8, partial(cut_up, "old-english-poems", least=40_000)),
+    ]
+
+
+def grown(texts, counted, options, with_text=True, **settings):
+    text = CountedText(texts, partial(recount, options, counted.features)) if with_text else None
+    return GrownTree(counted.matrix, counted.lengths, text, TreeOptions(**settings))
+
+
+def cosine_delta(counted, columns):
+    shares = counted.matrix[:, :columns].toarray() / counted.lengths[:, None]
+    return pdist((shares - shares.mean(0)) / (shares.std(0, ddof=1) + 1e-300), "cosine")
+
+
+def agreement(linkage, labels):
+    return adjusted_rand_score(labels, hierarchy.fcluster(linkage, len(set(labels)), "maxclust"))
+
+
+def branches(linkage):
+    nodes = [frozenset([leaf]) for leaf in range(len(linkage) + 1)]
+    for left, right in linkage[:, :2].astype(int):
+        nodes.append(nodes[left] | nodes[right])
+    return nodes[len(linkage) + 1 : -1]
+
+
+def supported(tree):
+    shares = tree.support().lenient[:-1]
+    found = zip(branches(tree.linkage), shares, strict=True)
+    return [tree.rows[list(branch)] for branch, share in found if share >= WELL_SUPPORTED]
+
+
+def consensus(counted):
+    """As stylo: the branches in over half of the trees on 100 to 1,000 columns."""
+    trees = (cosine_delta(counted, columns) for columns in range(100, 1_001, 100))
+    seen = Counter(b for tree in trees for b in branches(hierarchy.linkage(tree**0.5, "ward")))
+    return [branch for branch, times in seen.items() if times > 5]
+
+
+def right_of_small(found, labels):
+    small = [branch for branch in found if len(branch) <= 3]
+    return sum(len({labels[leaf] for leaf in branch}) == 1 for branch in small), len(small)
+
+
+def accuracy(tests, unit):
+    options, tallies = UNITS[unit], []
+    title = f"Groups found from {unit} (adjusted Rand index)"
+    heading(title, "Test", "Length-aware", "Counts alone", "Best Cosine Delta", "Probabilities")
+    for name, draws, make in tests:
+        ours, deltas, small = [], [], []
+        for draw in range(draws):
+            texts, labels = make(np.random.default_rng(1_000 + draw))
+            counted = count_with(texts, options)
+            trees = [grown(texts, counted, options, with_text) for with_text in (True, False)]
+            plain = pdist(counted.matrix[:, :3_000].toarray() / counted.lengths[:, None])
+            linkages = [tree.linkage for tree in trees] + [hierarchy.linkage(plain, "ward")]
+            ours.append([agreement(linkage, labels) for linkage in linkages])
+            counts = [counted, count_with(texts, UNITS["4-grams"])] if unit == "words" else [counted]
+            tables = [cosine_delta(c, columns) for c in counts for columns in DELTA_COLUMNS]
+            # Ward's method on the distances, and on their roots as in stylo.
+            linkages = [hierarchy.linkage(t**power, "ward") for t in tables for power in (1, 0.5)]
+            deltas.append([agreement(linkage, labels) for linkage in linkages])
+            if draw < 10:
+                found = [*map(supported, trees), consensus(counted)]
+                small.append([right_of_small(each, labels) for each in found])
+        aware, alone, plain = np.mean(ours, 0)
+        row(name, *(f"{v:.2f}" for v in (aware, alone, np.mean(deltas, 0).max(), plain)))
+        means = np.mean(small, 0)
+        tallies.append([name, *(f"{r:.1f} of {n:.1f} ({r / max(n, 1e-9):.0%})" for r, n in means)])
+    title = f"Supported branches of two or three that hold one group, from {unit}"
+    heading(title, "Test", "Length-aware", "Counts alone", "Consensus of Cosine Delta")
+    for tally in tallies:
+        row(*tally)
+
+
+@cache
+def sentences(source):
+    is_file = source.endswith(".txt")
+    text = (CORPORA / source).read_text("utf-8") if is_file else " ".join(load(source)[0])
+    return re.split(r"(?<=[.!?])\s+", text)
+
+
+def shuffled(source, documents, shortest, longest, random):
+    """Documents of mixed size with no groups. No sentence is used twice."""
+    pool = random.permutation(np.array(sentences(source), object))
+    ends = np.cumsum([len(sentence) + 1 for sentence in pool])
+    sizes = np.exp(random.uniform(np.log(shortest), np.log(longest), documents))
+    sizes *= min(1, ends[-1] / sizes.sum())
+    numbers = np.maximum(np.rint(sizes * len(pool) / ends[-1]), 1).astype(int)
+    return [" ".join(part) for part in np.split(pool, np.cumsum(numbers))[:-1] if len(part)]
+
+
+def no_groups(source, unit, draws=10):
+    options = UNITS[unit]
+    title = f"Supported branches a tree, on shuffled sentences of {source}, from {unit}"
+    heading(title, "Documents", "Sizes", "Length-aware", "Counts alone", "Consensus of Cosine Delta")
+    shapes = [(40, 1_700, 170_000), (40, 100, 5_000), (9, 1_700, 170_000), (5, 1_700, 170_000)]
+    for documents, shortest, longest in shapes:
+        found = []
+        for draw in range(draws if documents > 10 else 4 * draws):
+            texts = shuffled(source, documents, shortest, longest, np.random.default_rng(draw))
+            counted = count_with(texts, options)
+            ours = [supported(grown(texts, counted, options, text)) for text in (True, False)]
+            found.append([*map(len, ours), len(consensus(counted))])
+        row(documents, f"{shortest:,} to {longest:,}", *(f"{v:.2f}" for v in np.mean(found, 0)))
+
+
+if __name__ == "__main__":
+    wanted = set(sys.argv[1:])
+    parts = {"chosen": (chosen_tests, "dombey.txt"), "untouched": (untouched_tests, "latin")}
+    for part in sorted(wanted & set(parts) or parts):
+        for unit in sorted(wanted & {"words", "pairs"} or {"words", "pairs"}, reverse=True):
+            accuracy(parts[part][0](), unit)
+            no_groups(parts[part][1], unit)
