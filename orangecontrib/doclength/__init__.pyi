@@ -23,3 +23,4 @@ from .tables.markers import group_markers as group_markers
 from .tables.methods import methods_paragraph as methods_paragraph
 from .tables.normalizing import LengthNormalizer as LengthNormalizer
 from .tables.thresholds import SampleSizeThreshold as SampleSizeThreshold
+from .tables.trees.script import document_tree as document_tree

@@ -44,9 +44,9 @@ class TreeOptions:
         if self.features is not None:
             if not self.is_delta:
                 raise InputError("Only Burrows's Delta and Cosine Delta take a number of features.")
-            _require_whole("features", self.features, 1)
-        _require_whole("resamples", self.resamples, FEWEST_RESAMPLES)
-        _require_whole("seed", self.seed, 0)
+            require_whole("features", self.features, 1)
+        require_whole("resamples", self.resamples, FEWEST_RESAMPLES)
+        require_whole("seed", self.seed, 0)
         if self.resamples > limits.MAX_TREE_RESAMPLES:
             raise LimitError(f"The limit is {limits.MAX_TREE_RESAMPLES:,} resamples.")
 
@@ -55,7 +55,7 @@ class TreeOptions:
         return self.measure.endswith("delta")
 
 
-def _require_whole(name: str, value: object, least: int) -> None:
+def require_whole(name: str, value: object, least: int) -> None:
     if not isinstance(value, Integral) or int(value) < least:
         raise InputError(f"{name} must be a whole number of {least} or more, not {value!r}.")
 
@@ -72,7 +72,7 @@ class GrownTree:
         progress: Progress = no_progress,
     ) -> None:
         require_tree_size(len(lengths))
-        self.options, self.from_text = options, text is not None
+        self.options = options
         sample = Sample(sp.csr_matrix(counts, dtype=float, copy=True), lengths, text)
         sample.counts.eliminate_zeros()
         sample = sample.in_columns(_compared_columns(sample, options))

@@ -45,10 +45,12 @@ def summing(sizes: np.ndarray, weights: np.ndarray | None = None) -> sp.csr_matr
     return sp.csr_matrix((weights, np.arange(total), starts), (len(sizes), total))
 
 
-def draw_stretches(documents: int, random: np.random.Generator) -> np.ndarray:
-    """A weight for each stretch, 1 on average, by drawing with replacement.
+def stretches_drawn(documents: int) -> int:
+    """A few documents have so few trees that one often recurs by chance, so fewer are drawn."""
+    return min(max(documents // 2, 2), STRETCHES)
 
-    A few documents have so few trees that one often recurs by chance, so fewer are drawn.
-    """
-    drawn = np.clip(documents // 2, 2, STRETCHES)
+
+def draw_stretches(documents: int, random: np.random.Generator) -> np.ndarray:
+    """A weight for each stretch, 1 on average, by drawing with replacement."""
+    drawn = stretches_drawn(documents)
     return random.multinomial(drawn, [1 / STRETCHES] * STRETCHES, documents) * (STRETCHES / drawn)

@@ -1,0 +1,1 @@
+"""The drawing of Document Tree."""

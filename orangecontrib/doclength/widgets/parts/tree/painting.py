@@ -1,0 +1,183 @@
+"""Paints the part of a tree that is in view, in the colours of a palette."""
+
+import numpy as np
+from AnyQt.QtCore import QLineF, QPointF, QRectF, Qt
+from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPalette, QPen
+from matplotlib.ticker import MaxNLocator
+
+from ....core.groups.trees.support import percent
+from ..plot import BLUE, GREY, ORANGE, SERIES, faint
+from .sheet import GAP, KEY_WIDTH, MARGIN, Sheet
+
+_GOLDEN_TURN = 0.381966
+
+
+class Painting:
+    def __init__(self, painter: QPainter, sheet: Sheet, palette: QPalette, area: QRectF) -> None:
+        self.painter, self.sheet, self.figure, self.area = painter, sheet, sheet.figure, area
+        self.ink, self.paper = palette.color(QPalette.Text), palette.color(QPalette.Base)
+        self.is_dark = self.paper.lightness() < 128
+        thick = 2.2 if sheet.has_labels else 1.5
+        self.pens = {
+            "weak": QPen(QColor(GREY), 1, Qt.SolidLine, Qt.FlatCap),
+            "twins": QPen(QColor(GREY), thick, Qt.SolidLine, Qt.SquareCap),
+            "firm": QPen(self.ink, thick, Qt.SolidLine, Qt.SquareCap),
+        }
+        rows = (np.array([area.top(), area.bottom()]) - sheet.top) / sheet.row + [-1, 2]
+        self.leaves = self.figure.tree.shape.order[slice(*np.maximum(rows, 0).astype(int))]
+
+    def paint(self) -> None:
+        self.painter.fillRect(self.area, self.paper)
+        self.painter.setFont(self.sheet.font)
+        self._bands()
+        self._lines()
+        self._dots()
+        self._clusters()
+        if self.area.top() < self.sheet.top:
+            self._legend()
+            self._scale()
+        if self.sheet.has_labels:
+            self._labels()
+            self._numbers()
+
+    def colour(self, code: int) -> QColor:
+        """Dark enough to read as text on white, or light enough on a dark palette."""
+        if code < 0:
+            return self.ink
+        if len(self.figure.classes.names) <= len(SERIES):
+            return QColor(SERIES[code]).darker(90 if self.is_dark else 125)
+        lightness = (0.7 if self.is_dark else 0.3) + 0.08 * (code % 2)
+        return QColor.fromHslF((0.57 + code * _GOLDEN_TURN) % 1, 0.7, lightness)
+
+    def _text(self, box: QRectF, text: str, colour: QColor, side: int = Qt.AlignLeft) -> None:
+        self.painter.setPen(colour)
+        self.painter.drawText(box, side | Qt.AlignVCenter | Qt.TextSingleLine, text)
+
+    def _bands(self) -> None:
+        sheet = self.sheet
+        for node in self.figure.selected:
+            (top, height), left = sheet.span(node), sheet.x[node] - 5
+            box = QRectF(left, top, sheet.brackets - left - 4, height)
+            self.painter.fillRect(box & self.area, faint(BLUE, 55))
+        left = sheet.tips + GAP
+        for leaf in self.leaves[self.figure.tree.short[self.leaves]]:
+            top, height = sheet.span(leaf)
+            box = QRectF(left, top, sheet.brackets - left - 6, height)
+            self.painter.fillRect(box, faint(ORANGE, 55 if sheet.has_labels else 220))
+
+    def _lines(self) -> None:
+        """A branch is its stem and its fork; a leaf's stem is drawn like the fork that holds it."""
+        sheet, figure, shape = self.sheet, self.figure, self.figure.tree.shape
+        owners = np.where(shape.sizes > 1, np.arange(len(shape.sizes)), figure.parents)
+        firm, twins = figure.firm[owners], figure.tree.one_source[owners]
+        top, bottom = self.area.top() - 3, self.area.bottom() + 3
+        tops, bottoms = (sheet.y_of(end).clip(top, bottom) for end in (figure.tops, figure.bottoms))
+        forks = np.column_stack([sheet.x, tops, sheet.x, bottoms])
+        stems = np.column_stack([sheet.x[figure.parents], sheet.y, sheet.x, sheet.y])
+        has_fork, has_stem = tops < bottoms, (top < sheet.y) & (sheet.y < bottom)
+        for kind, chosen in (("weak", ~firm), ("twins", firm & twins), ("firm", firm & ~twins)):
+            drawn = chosen & figure.shown
+            lines = np.vstack([forks[drawn & has_fork], stems[drawn & has_stem]])
+            # On whole pixels, lines are sharp, and thousands of leaves share a few hundred.
+            lines = np.unique(np.floor(lines), axis=0) + 0.5
+            self.painter.setPen(self.pens[kind])
+            if len(lines):
+                self.painter.drawLines([QLineF(*line) for line in lines.tolist()])
+
+    def _dot(self, centre: QPointF, colour: QColor, is_hollow: bool) -> None:
+        self.painter.setPen(QPen(colour, 1.3))
+        self.painter.setBrush(self.paper if is_hollow else colour)
+        self.painter.drawEllipse(centre, 3.3, 3.3)
+
+    def _dots(self) -> None:
+        sheet, codes = self.sheet, self.figure.classes.codes
+        colours = {code: self.colour(code) for code in set(codes[self.leaves].tolist())}
+        for leaf in self.leaves:
+            if sheet.has_labels:
+                centre = QPointF(sheet.tips + 5, sheet.y[leaf])
+                self._dot(centre, colours[codes[leaf]], self.figure.loose[leaf])
+            elif codes[leaf] >= 0:
+                top, height = sheet.span(leaf)
+                box = QRectF(sheet.tips + 2, top, GAP - 3, height)
+                self.painter.fillRect(box, colours[codes[leaf]])
+
+    def _labels(self) -> None:
+        sheet = self.sheet
+        for leaf in self.leaves:
+            (top, height), colour = sheet.span(leaf), self.colour(self.figure.classes.codes[leaf])
+            for column in sheet.columns:
+                text = sheet.metrics.elidedText(column.text(leaf), Qt.ElideMiddle, column.width)
+                box = QRectF(column.left, top - 2, column.width, height + 4)
+                is_name = column.alignment == Qt.AlignLeft
+                self._text(box, text, colour if is_name else self.ink, column.alignment)
+
+    def _numbers(self) -> None:
+        """Each above its branch's stem. Where two would overlap, the better supported shows."""
+        sheet, figure, tree = self.sheet, self.figure, self.figure.supported
+        if tree is None:
+            return
+        near = np.abs(sheet.y - self.area.center().y()) < self.area.height() / 2 + 4 * sheet.line
+        nodes = np.flatnonzero(figure.shown & near & (tree.shape.sizes > 1))
+        font, taken = QFont(sheet.font), list[QRectF]()
+        font.setPointSizeF(font.pointSizeF() * (0.75 if sheet.row < 1.5 * sheet.line else 0.95))
+        for node in nodes[np.argsort(-tree.shares[nodes], kind="stable")]:
+            font.setBold(bool(figure.firm[node]))
+            metrics, text = QFontMetricsF(font), str(percent(tree.shares[node]))
+            width, height = metrics.horizontalAdvance(text), metrics.capHeight() + 2
+            above = QRectF(sheet.x[node] - width - 3, sheet.y[node] - height - 2, width, height)
+            places = above, above.translated(0, height + 5)
+            box = next((b for b in places if not any(map(b.intersects, taken))), None)
+            if box is not None and node != tree.shape.root:
+                taken.append(box)
+                self.painter.fillRect(box.adjusted(-1, 0, 1, 0), faint(self.paper, 215))
+                self.painter.setFont(font)
+                self.painter.setPen(self.ink if figure.firm[node] else QColor(GREY))
+                self.painter.drawText(box.bottomLeft() - QPointF(0, 1), text)
+
+    def _clusters(self) -> None:
+        sheet, figure = self.sheet, self.figure
+        for number, node in enumerate(figure.clusters, 1):
+            top, height = sheet.span(node)
+            box = QRectF(sheet.brackets + 4, top - 2, sheet.width - sheet.brackets, height + 4)
+            if height > 3 and box.intersects(self.area):
+                self.painter.fillRect(QRectF(sheet.brackets - 1, top + 1, 2, height - 2), self.ink)
+                if height >= 0.8 * sheet.line:
+                    self._text(box, f"C{number}", self.ink)
+        if figure.is_cut:
+            joins = figure.tree.heights[::-1][len(figure.clusters) - 2 :][:2]
+            x = float(sheet.x_of(joins).mean())
+            self.painter.setPen(QPen(QColor(BLUE), 1.5, Qt.DashLine))
+            self.painter.drawLine(QLineF(x, sheet.top - MARGIN, x, sheet.height - MARGIN))
+
+    def _legend(self) -> None:
+        for mark, text, box in self.sheet.legend:
+            key = QRectF(box.left(), box.top() + 2, KEY_WIDTH - 6, box.height() - 4)
+            if isinstance(mark, int):
+                self.painter.fillRect(key, self.colour(mark))
+            elif mark == "short":
+                self.painter.fillRect(key, faint(ORANGE, 55 if self.sheet.has_labels else 220))
+            elif mark == "loose":
+                self._dot(key.center() + QPointF(5, 0), self.ink, True)
+            else:
+                self.painter.setPen(self.pens[mark])
+                y = int(key.center().y()) + 0.5
+                self.painter.drawLine(QLineF(key.left(), y, key.right(), y))
+            self._text(box.adjusted(KEY_WIDTH, 0, 0, 0), text, self.ink)
+
+    def _scale(self) -> None:
+        sheet, figure, line = self.sheet, self.figure, self.sheet.line
+        y = int(sheet.scale_top + 2 * line + 3) + 0.5
+        self._text(QRectF(MARGIN, sheet.scale_top, sheet.width, line), figure.scale_title, self.ink)
+        ticks = MaxNLocator(int(sheet.tips // 70), steps=[1, 2, 5, 10])
+        values = np.array(ticks.tick_values(figure.low, figure.high))
+        values = values[(values >= figure.low) & (values <= figure.high)]
+        self.painter.setPen(self.pens["weak"])
+        self.painter.drawLine(QLineF(2 * MARGIN, y, sheet.tips, y))
+        for value, x in zip(values, sheet.x_of(values), strict=True):
+            self.painter.setPen(self.pens["weak"])
+            self.painter.drawLine(QLineF(x, y - 3, x, y))
+            self._text(QRectF(x - 40, y - line - 3, 80, line), f"{value:g}", self.ink, Qt.AlignHCenter)
+        for column in sheet.columns:
+            title = sheet.metrics.elidedText(column.title, Qt.ElideRight, column.width)
+            box = QRectF(column.left, y - line, column.width, line)
+            self._text(box, title, self.ink, column.alignment)

@@ -1,0 +1,91 @@
+"""The tree on screen: scrolling, clicks and tooltips."""
+
+from typing import Any
+
+from AnyQt.QtCore import QEvent, QRectF, QSize, Qt, pyqtSignal
+from AnyQt.QtGui import QMouseEvent, QPainter, QResizeEvent
+from AnyQt.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QToolTip
+
+from ..listing import tooltip
+from .figure import Figure
+from .painting import Painting
+from .sheet import Sheet
+
+
+class _Drawing(QGraphicsItem):
+    """One item for the whole tree. Orange's item for each node takes a second at 2,000 leaves."""
+
+    def __init__(self, sheet: Sheet) -> None:
+        super().__init__()
+        self.sheet = sheet
+        self.setFlag(QGraphicsItem.ItemUsesExtendedStyleOption)
+
+    def boundingRect(self) -> QRectF:
+        return QRectF(0, 0, self.sheet.width, self.sheet.height)
+
+    def paint(self, painter: QPainter, option: Any, _widget: Any = None) -> None:
+        Painting(painter, self.sheet, self.scene().palette(), option.exposedRect).paint()
+
+
+class TreeView(QGraphicsView):
+    # The node, or None beside the tree; and whether it adds to the selection.
+    picked = pyqtSignal(object, bool)
+    cut = pyqtSignal(int)
+
+    def __init__(self) -> None:
+        super().__init__(alignment=Qt.AlignLeft | Qt.AlignTop, renderHints=QPainter.Antialiasing)
+        self.setScene(QGraphicsScene(self))
+        self.setVerticalScrollBarPolicy(Qt.ScrollBarAlwaysOn)
+        # Which numbers fit depends on their neighbours, so a strip cannot be painted alone.
+        self.setViewportUpdateMode(QGraphicsView.FullViewportUpdate)
+        self.sheet: Sheet | None = None
+        self._whole = False
+
+    def reset_page(self) -> None:
+        """The scene keeps its size, and so the place that was scrolled to."""
+        self.sheet = None
+        self.scene().clear()
+
+    def show_figure(self, figure: Figure, whole: bool, room: QSize | None = None) -> None:
+        self.reset_page()
+        self._whole = whole
+        self.sheet = Sheet(figure, self.font(), room or self.viewport().size(), whole)
+        drawing = _Drawing(self.sheet)
+        self.scene().addItem(drawing)
+        self.scene().setSceneRect(drawing.boundingRect())
+
+    def fit_for_export(self, size: QSize) -> None:
+        """A widget that was never opened has not been laid out."""
+        if self.sheet and not self.isVisible():
+            self.show_figure(self.sheet.figure, self._whole, size.expandedTo(QSize(720, 480)))
+
+    def resizeEvent(self, event: QResizeEvent) -> None:
+        super().resizeEvent(event)
+        if self.sheet:
+            self.show_figure(self.sheet.figure, self._whole)
+
+    def changeEvent(self, event: QEvent) -> None:
+        super().changeEvent(event)
+        if event.type() == QEvent.PaletteChange and self.scene():
+            self.scene().setPalette(self.palette())
+
+    def mousePressEvent(self, event: QMouseEvent) -> None:
+        if self.sheet is None or event.button() != Qt.LeftButton:
+            return
+        point = self.mapToScene(event.pos())
+        if clusters := self.sheet.clusters_at(point):
+            self.cut.emit(clusters)
+        else:
+            adds = bool(event.modifiers() & (Qt.ShiftModifier | Qt.ControlModifier))
+            self.picked.emit(self.sheet.node_at(point), adds)
+
+    def viewportEvent(self, event: QEvent) -> bool:
+        if event.type() != QEvent.ToolTip or self.sheet is None:
+            return bool(super().viewportEvent(event))
+        point, text = self.mapToScene(event.pos()), ""
+        if clusters := self.sheet.clusters_at(point):
+            text = f"Click to cut the tree here, into {clusters:,} clusters."
+        elif (node := self.sheet.node_at(point)) is not None:
+            text = self.sheet.figure.describe(node)
+        QToolTip.showText(event.globalPos(), text and tooltip(text), self)
+        return True
