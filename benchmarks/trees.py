@@ -146,7 +146,9 @@ def accuracy(tests, unit):
             plain = pdist(counted.matrix[:, :3_000].toarray() / counted.lengths[:, None])
             linkages = [tree.linkage for tree in trees] + [hierarchy.linkage(plain, "ward")]
             ours.append([agreement(linkage, labels) for linkage in linkages])
-            counts = [counted, count_with(texts, UNITS["4-grams"])] if unit == "words" else [counted]
+            counts = (
+                [counted, count_with(texts, UNITS["4-grams"])] if unit == "words" else [counted]
+            )
             tables = [cosine_delta(c, columns) for c in counts for columns in DELTA_COLUMNS]
             # Ward's method on the distances, and on their roots as in stylo.
             linkages = [hierarchy.linkage(t**power, "ward") for t in tables for power in (1, 0.5)]
@@ -184,7 +186,9 @@ def shuffled(source, documents, shortest, longest, random):
 def no_groups(source, unit, draws=10):
     options = UNITS[unit]
     title = f"Supported branches a tree, on shuffled sentences of {source}, from {unit}"
-    heading(title, "Documents", "Sizes", "Length-aware", "Counts alone", "Consensus of Cosine Delta")
+    heading(
+        title, "Documents", "Sizes", "Length-aware", "Counts alone", "Consensus of Cosine Delta"
+    )
     shapes = [(40, 1_700, 170_000), (40, 100, 5_000), (9, 1_700, 170_000), (5, 1_700, 170_000)]
     for documents, shortest, longest in shapes:
         found = []

@@ -19,7 +19,7 @@ from .parts.listing import Listing
 from .parts.outcome import Outcome
 from .parts.settings import saved
 from .parts.tree.job import Choices, Grower, View
-from .parts.tree.view import TreeView
+from .parts.tree.view import PrintPng, TreeView
 
 _MEASURE_TIP = (
     "Length-aware suits documents of unequal length. The others are there to compare with "
@@ -39,6 +39,7 @@ class OWDocumentTree(FrequencyWidget):
     priority = 60
     keywords = "document tree, dendrogram, cluster, bootstrap, consensus, delta, stylometry, newick"
     graph_name = "pages.plot"
+    graph_writers = [PrintPng, *FrequencyWidget.graph_writers[1:]]
 
     class Outputs:
         data = Output("Data", Table, default=True)
@@ -68,9 +69,11 @@ class OWDocumentTree(FrequencyWidget):
         self._grown.connect(self._show_grown)
 
         self._measures = form = Form(self, "Distance")
-        form.choice("", "measure", {key: text for key, text in MEASURE_NAMES.items()}, _MEASURE_TIP)
+        form.choice("", "measure", MEASURE_NAMES, _MEASURE_TIP)
         tip = "How many of the most frequent words or n-grams are compared."
-        form.number("Most frequent:", "features", (1, limits.MAX_TABLE_COLUMNS), tip, singleStep=100)
+        form.number(
+            "Most frequent:", "features", (1, limits.MAX_TABLE_COLUMNS), tip, singleStep=100
+        )
 
         form = Form(self, "Drawing")
         self._colours = GroupChoice(form.choice("Colour:", "colour_by"), "None", class_column)
@@ -87,12 +90,14 @@ class OWDocumentTree(FrequencyWidget):
         linkages = {key: text.capitalize() for key, text in LINKAGE_NAMES.items()}
         form.choice("Linkage:", "linkage", linkages, "How the distance between groups is taken.")
         bounds = FEWEST_RESAMPLES, limits.MAX_TREE_RESAMPLES
-        form.number("Resamples:", "resamples", bounds, "More give steadier numbers.", singleStep=100)
+        form.number(
+            "Resamples:", "resamples", bounds, "More give steadier numbers.", singleStep=100
+        )
 
         self.tree_view = self.pages.add("Tree", TreeView())
         self.tree_view.picked.connect(self._pick)
         self.tree_view.cut.connect(self._cut)
-        self.loose_listing = self.pages.add("No firm place", Listing(stretch_last=True))
+        self.loose_listing = self.pages.add("No firm place", Listing())
         self.branch_listing = self.pages.add("Branches", Listing(stretch_last=True))
         self.finish_controls()
 

@@ -2,20 +2,20 @@
 
 import numpy as np
 
-from ...core.groups.trees.growing import Linkage, Measure
+from ...core.groups.trees.growing import Measure
 from ...core.groups.trees.stretches import STRETCHES, stretches_drawn
 from ...core.groups.trees.support import WELL_SUPPORTED
 from ...core.phrases import counted, shown_threshold
 from ..methods import Source
 from .leaves import NamedTree, SupportedTree
 
-MEASURE_NAMES: dict[Measure, str] = {
+MEASURE_NAMES: dict[str, str] = {
     "length-aware": "Length-aware",
     "euclidean": "Euclidean on probabilities",
     "burrows-delta": "Burrows's Delta",
     "cosine-delta": "Cosine Delta",
 }
-LINKAGE_NAMES: dict[Linkage, str] = {
+LINKAGE_NAMES: dict[str, str] = {
     "ward": "Ward's method",
     "average": "average linkage",
     "complete": "complete linkage",

@@ -21,7 +21,9 @@ def as_newick(
     for row, (left, right) in enumerate(tree.children.tolist()):
         node, inner = tree.leaves + row, f"{texts.pop(left)},{texts.pop(right)}"
         is_branch = kept[node] and node != tree.root
-        texts[node] = f"({inner}){percent(support[row])}:{lengths[node]:.6g}" if is_branch else inner
+        texts[node] = (
+            f"({inner}){percent(support[row])}:{lengths[node]:.6g}" if is_branch else inner
+        )
     return f"({texts[tree.root]});"
 
 

@@ -32,7 +32,9 @@ def measure_support(
 ) -> Support:
     companions = np.array([_companions(shape, random) for shape in resampled])
     own, other = tree.starts[: tree.leaves], tree.starts[companions]
-    met = Forest([tree]).meeting(np.minimum(own, other)[..., None], np.maximum(own, other)[..., None])
+    met = Forest([tree]).meeting(
+        np.minimum(own, other)[..., None], np.maximum(own, other)[..., None]
+    )
     ranges = np.quantile(met[..., 0], _USUALLY, axis=0, method="inverted_cdf")
 
     forest = Forest(resampled)

@@ -14,6 +14,8 @@ from ....core.phrases import counted
 from ....tables.trees.leaves import NamedTree, SupportedTree
 from ....tables.trees.wording import FIRM, LINKAGE_NAMES, MEASURE_NAMES, threshold_phrase
 
+_MOST_ON_PLAIN_SCALE = 30
+
 
 class Classes(NamedTuple):
     """A code for each leaf, or -1."""
@@ -58,7 +60,9 @@ class Figure:
         self.supported = tree if isinstance(tree, SupportedTree) else None
         self.firm = np.zeros(len(shape.sizes), bool)
         self.loose, self.shown = self.firm[: shape.leaves], ~self.firm
+        self.shares = np.zeros(len(shape.sizes))
         if self.supported:
+            self.shares = self.supported.shares
             self.firm, self.loose = self.supported.firm, self.supported.loose
             self.shown = self.supported.kept(self.collapse) | (shape.sizes == 1)
             self.shown[shape.root] = True
@@ -72,12 +76,24 @@ class Figure:
         # Lengths of bare stem say nothing, so the scale starts just under the lowest join.
         joins = self.heights[shape.leaves :]
         self.high = float(joins.max()) or 1.0
+        # The last joins of a large tree would squeeze all the others into a strip.
+        self.is_log = shape.leaves > _MOST_ON_PLAIN_SCALE and joins.min() > self.high / 100
         self.low = max(0.0, joins.min() - max(np.ptp(joins) / 12, self.high / 50))
+        if self.is_log:
+            self.low = 0.9 * joins.min()
+
+    def along_scale(self, heights: np.ndarray) -> np.ndarray:
+        """0 at the leaves, and 1 at the root."""
+        heights = np.maximum(heights, self.low)
+        if self.is_log:
+            return np.log(heights / self.low) / np.log(self.high / self.low)
+        return (heights - self.low) / (self.high - self.low)
 
     @property
     def scale_title(self) -> str:
         options = self.tree.grown.options
-        return f"Distance: {MEASURE_NAMES[options.measure]}, {LINKAGE_NAMES[options.linkage]}"
+        title = f"Distance: {MEASURE_NAMES[options.measure]}, {LINKAGE_NAMES[options.linkage]}"
+        return f"{title} (log scale)" if self.is_log else title
 
     @property
     def legend(self) -> dict[str, str]:

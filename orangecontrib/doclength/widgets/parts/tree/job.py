@@ -75,7 +75,10 @@ def _grow(
         wording.next_step(tree),
         detail=wording.detail(tree),
         warnings=wording.cautions(tree),
-        outputs={"branches": outputs.branch_table(tree), "distances": outputs.distance_matrix(tree)},
+        outputs={
+            "branches": outputs.branch_table(tree),
+            "distances": outputs.distance_matrix(tree),
+        },
         view=view,
     )
 
@@ -104,12 +107,18 @@ def _as_chosen(finished: Outcome, choices: Choices) -> Outcome:
 
 
 def _loose_fields(tree: SupportedTree) -> tuple[Field, ...]:
-    leaves = sorted(tree.whereabouts, key=tree.lengths.__getitem__)
-    return (
+    leaves = sorted(tree.haunts, key=tree.lengths.__getitem__)
+    fields = [
         Field("Document", [tree.names[leaf] for leaf in leaves]),
         Field("Length", tree.lengths[leaves], ",.0f"),
-        Field("Where it goes in the resampled trees", [tree.whereabouts[leaf] for leaf in leaves]),
-    )
+    ]
+    for rank, title in enumerate(["Most often goes with", "Or else with"]):
+        haunts = [tree.haunts[leaf][rank : rank + 1] for leaf in leaves]
+        fields += [
+            Field("%", [percent(to[0].share) if to else np.nan for to in haunts], ".0f"),
+            Field(title, [tree.node_name(to[0].node) if to else "" for to in haunts]),
+        ]
+    return tuple(fields)
 
 
 def _branch_fields(tree: SupportedTree) -> tuple[Field, ...]:
@@ -118,5 +127,7 @@ def _branch_fields(tree: SupportedTree) -> tuple[Field, ...]:
     return (
         Field("Support, %", [percent(share) for share in tree.shares[nodes]], "d"),
         Field("Documents", tree.shape.sizes[nodes], ",d"),
-        Field("Members", [r + tree.members_listed(n, 8) for r, n in zip(remarks, nodes, strict=True)]),
+        Field(
+            "Members", [r + tree.members_listed(n, 8) for r, n in zip(remarks, nodes, strict=True)]
+        ),
     )

@@ -30,7 +30,12 @@ class Painting:
         self.painter.fillRect(self.area, self.paper)
         self.painter.setFont(self.sheet.font)
         self._bands()
-        self._lines()
+        numbers = self._placed_numbers() if self.sheet.has_labels else []
+        self._lines("weak")
+        for _, box in numbers:
+            self.painter.fillRect(box.adjusted(-1, 0, 1, 0), faint(self.paper, 215))
+        self._lines("twins")
+        self._lines("firm")
         self._dots()
         self._clusters()
         if self.area.top() < self.sheet.top:
@@ -38,7 +43,7 @@ class Painting:
             self._scale()
         if self.sheet.has_labels:
             self._labels()
-            self._numbers()
+            self._numbers(numbers)
 
     def colour(self, code: int) -> QColor:
         """Dark enough to read as text on white, or light enough on a dark palette."""
@@ -65,24 +70,24 @@ class Painting:
             box = QRectF(left, top, sheet.brackets - left - 6, height)
             self.painter.fillRect(box, faint(ORANGE, 55 if sheet.has_labels else 220))
 
-    def _lines(self) -> None:
+    def _lines(self, kind: str) -> None:
         """A branch is its stem and its fork; a leaf's stem is drawn like the fork that holds it."""
         sheet, figure, shape = self.sheet, self.figure, self.figure.tree.shape
         owners = np.where(shape.sizes > 1, np.arange(len(shape.sizes)), figure.parents)
         firm, twins = figure.firm[owners], figure.tree.one_source[owners]
+        firm[shape.root] = firm[shape.children[-1]].all()
         top, bottom = self.area.top() - 3, self.area.bottom() + 3
         tops, bottoms = (sheet.y_of(end).clip(top, bottom) for end in (figure.tops, figure.bottoms))
         forks = np.column_stack([sheet.x, tops, sheet.x, bottoms])
         stems = np.column_stack([sheet.x[figure.parents], sheet.y, sheet.x, sheet.y])
         has_fork, has_stem = tops < bottoms, (top < sheet.y) & (sheet.y < bottom)
-        for kind, chosen in (("weak", ~firm), ("twins", firm & twins), ("firm", firm & ~twins)):
-            drawn = chosen & figure.shown
-            lines = np.vstack([forks[drawn & has_fork], stems[drawn & has_stem]])
+        drawn = figure.shown & {"weak": ~firm, "twins": firm & twins, "firm": firm & ~twins}[kind]
+        lines = np.vstack([forks[drawn & has_fork], stems[drawn & has_stem]])
+        if len(lines):
             # On whole pixels, lines are sharp, and thousands of leaves share a few hundred.
             lines = np.unique(np.floor(lines), axis=0) + 0.5
             self.painter.setPen(self.pens[kind])
-            if len(lines):
-                self.painter.drawLines([QLineF(*line) for line in lines.tolist()])
+            self.painter.drawLines([QLineF(*line) for line in lines.tolist()])
 
     def _dot(self, centre: QPointF, colour: QColor, is_hollow: bool) -> None:
         self.painter.setPen(QPen(colour, 1.3))
@@ -111,28 +116,39 @@ class Painting:
                 is_name = column.alignment == Qt.AlignLeft
                 self._text(box, text, colour if is_name else self.ink, column.alignment)
 
-    def _numbers(self) -> None:
-        """Each above its branch's stem. Where two would overlap, the better supported shows."""
-        sheet, figure, tree = self.sheet, self.figure, self.figure.supported
+    def _number_font(self, node: int) -> QFont:
+        font, is_roomy = QFont(self.sheet.font), self.sheet.row > 1.5 * self.sheet.line
+        font.setPointSizeF(font.pointSizeF() * (0.95 if is_roomy else 0.75))
+        font.setBold(bool(self.figure.firm[node]))
+        return font
+
+    def _placed_numbers(self) -> list[tuple[int, QRectF]]:
+        """On the branch's stem, or in its fork. Of two that overlap, the better supported shows."""
+        sheet, tree = self.sheet, self.figure.supported
         if tree is None:
-            return
+            return []
         near = np.abs(sheet.y - self.area.center().y()) < self.area.height() / 2 + 4 * sheet.line
-        nodes = np.flatnonzero(figure.shown & near & (tree.shape.sizes > 1))
-        font, taken = QFont(sheet.font), list[QRectF]()
-        font.setPointSizeF(font.pointSizeF() * (0.75 if sheet.row < 1.5 * sheet.line else 0.95))
+        nodes = np.flatnonzero((self.figure.shown & near & (tree.shape.sizes > 1))[:-1])
+        placed: list[tuple[int, QRectF]] = []
         for node in nodes[np.argsort(-tree.shares[nodes], kind="stable")]:
-            font.setBold(bool(figure.firm[node]))
-            metrics, text = QFontMetricsF(font), str(percent(tree.shares[node]))
-            width, height = metrics.horizontalAdvance(text), metrics.capHeight() + 2
-            above = QRectF(sheet.x[node] - width - 3, sheet.y[node] - height - 2, width, height)
-            places = above, above.translated(0, height + 5)
-            box = next((b for b in places if not any(map(b.intersects, taken))), None)
-            if box is not None and node != tree.shape.root:
-                taken.append(box)
-                self.painter.fillRect(box.adjusted(-1, 0, 1, 0), faint(self.paper, 215))
-                self.painter.setFont(font)
-                self.painter.setPen(self.ink if figure.firm[node] else QColor(GREY))
-                self.painter.drawText(box.bottomLeft() - QPointF(0, 1), text)
+            metrics, x, y = QFontMetricsF(self._number_font(node)), sheet.x[node], sheet.y[node]
+            width = metrics.horizontalAdvance(str(percent(tree.shares[node])))
+            height = metrics.capHeight() + 2
+            above = QRectF(x - width - 3, y - height - 2, width, height)
+            places = [above, above.translated(0, height + 5)]
+            in_fork = sheet.x[tree.shape.children[node - tree.shape.leaves]].min() - x
+            if x - sheet.x[self.figure.parents[node]] < width + 5 < in_fork:
+                places.insert(0, QRectF(x + 3, y - height / 2, width, height))
+            taken = [box for _, box in placed if abs(box.top() - y) < 4 * height]
+            placed += [(node, box) for box in places if not any(map(box.intersects, taken))][:1]
+        return placed
+
+    def _numbers(self, placed: list[tuple[int, QRectF]]) -> None:
+        for node, box in placed:
+            self.painter.setFont(self._number_font(node))
+            self.painter.setPen(self.ink if self.figure.firm[node] else QColor(GREY))
+            text = str(percent(self.figure.shares[node]))
+            self.painter.drawText(box.bottomLeft() - QPointF(0, 1), text)
 
     def _clusters(self) -> None:
         sheet, figure = self.sheet, self.figure
@@ -168,15 +184,22 @@ class Painting:
         sheet, figure, line = self.sheet, self.figure, self.sheet.line
         y = int(sheet.scale_top + 2 * line + 3) + 0.5
         self._text(QRectF(MARGIN, sheet.scale_top, sheet.width, line), figure.scale_title, self.ink)
-        ticks = MaxNLocator(int(sheet.tips // 70), steps=[1, 2, 5, 10])
+        ticks = MaxNLocator(int(sheet.tips // 50), steps=[1, 2, 5, 10])
         values = np.array(ticks.tick_values(figure.low, figure.high))
         values = values[(values >= figure.low) & (values <= figure.high)]
         self.painter.setPen(self.pens["weak"])
         self.painter.drawLine(QLineF(2 * MARGIN, y, sheet.tips, y))
+        free_up_to = np.inf
         for value, x in zip(values, sheet.x_of(values), strict=True):
+            half = sheet.metrics.horizontalAdvance(f"{value:g}") / 2
+            if not half <= x <= free_up_to - half:
+                continue
+            free_up_to = x - half - GAP
             self.painter.setPen(self.pens["weak"])
             self.painter.drawLine(QLineF(x, y - 3, x, y))
-            self._text(QRectF(x - 40, y - line - 3, 80, line), f"{value:g}", self.ink, Qt.AlignHCenter)
+            self._text(
+                QRectF(x - 40, y - line - 3, 80, line), f"{value:g}", self.ink, Qt.AlignHCenter
+            )
         for column in sheet.columns:
             title = sheet.metrics.elidedText(column.title, Qt.ElideRight, column.width)
             box = QRectF(column.left, y - line, column.width, line)

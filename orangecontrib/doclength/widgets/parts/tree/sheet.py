@@ -32,12 +32,12 @@ class Sheet:
         self.figure, self.font, self.metrics = figure, font, QFontMetricsF(font)
         self.line = float(np.ceil(self.metrics.height()))
         leaves = figure.tree.shape.leaves
-        self._place_legend(room.width(), with_classes=False)
+        self._place_legend(room.width(), has_labels=True)
         fitting = (room.height() - self.top - MARGIN) / leaves
-        self.row = min(max(fitting, 0 if whole else self.line), 2.2 * self.line, _TALLEST / leaves)
+        self.row = min(max(fitting, 0 if whole else self.line), 2.6 * self.line, _TALLEST / leaves)
         self.has_labels = self.row >= 0.8 * self.line
         if not self.has_labels:
-            self._place_legend(room.width(), with_classes=True)
+            self._place_legend(room.width(), has_labels=False)
             if whole:
                 self.row = max(room.height() - self.top - MARGIN, self.line) / leaves
         self.height = self.top + self.row * leaves + MARGIN
@@ -45,11 +45,13 @@ class Sheet:
         self.x = self.x_of(figure.heights)
         self.y = self.y_of(figure.rows)
 
-    def _place_legend(self, width: float, with_classes: bool) -> None:
+    def _place_legend(self, width: float, has_labels: bool) -> None:
         """An entry is a mark's name, or the code of a class."""
         entries: list[tuple[str | int, str]] = list(self.figure.legend.items())
-        if with_classes and len(self.figure.classes.names) <= _MOST_LEGEND_CLASSES:
-            entries += enumerate(self.figure.classes.names)
+        if not has_labels:
+            entries = [entry for entry in entries if entry[0] != "loose"]
+            if len(self.figure.classes.names) <= _MOST_LEGEND_CLASSES:
+                entries += enumerate(self.figure.classes.names)
         self.legend, x, y = [], float(MARGIN), float(MARGIN)
         for mark, whole in entries:
             text = self.metrics.elidedText(whole, Qt.ElideRight, 2 * _WIDEST_CLASS)
@@ -86,8 +88,7 @@ class Sheet:
         self.brackets = self.width - brackets
 
     def x_of(self, heights: np.ndarray) -> np.ndarray:
-        low, high = self.figure.low, self.figure.high
-        return self.tips - np.maximum(heights - low, 0) / (high - low) * (self.tips - 2 * MARGIN)
+        return self.tips - self.figure.along_scale(heights) * (self.tips - 2 * MARGIN)
 
     def y_of(self, rows: np.ndarray) -> np.ndarray:
         return self.top + rows * self.row

@@ -5,11 +5,23 @@ from typing import Any
 from AnyQt.QtCore import QEvent, QRectF, QSize, Qt, pyqtSignal
 from AnyQt.QtGui import QMouseEvent, QPainter, QResizeEvent
 from AnyQt.QtWidgets import QGraphicsItem, QGraphicsScene, QGraphicsView, QToolTip
+from orangewidget.io import PngFormat
 
 from ..listing import tooltip
 from .figure import Figure
 from .painting import Painting
 from .sheet import Sheet
+
+_PRINT_SCALE, _TALLEST_SCALED = 3, 8_000
+
+
+class PrintPng(PngFormat):
+    """With enough pixels for a printed page."""
+
+    @staticmethod
+    def _get_buffer(size: QSize, filename: str, ratio: float = 1) -> Any:
+        scale = min(max(_TALLEST_SCALED // size.height(), 1), _PRINT_SCALE)
+        return PngFormat._get_buffer(size, filename, scale)
 
 
 class _Drawing(QGraphicsItem):
