@@ -66,7 +66,7 @@ class Sheet:
     def _place_columns(self, width: float) -> None:
         figure, tree, leaves = self.figure, self.figure.tree, range(len(self.figure.tree.rows))
         numbers, unit = tree.source_numbers, tree.source.unit
-        wanted = [
+        wanted: list[tuple[str, Callable[[int], str], int, Qt.AlignmentFlag]] = [
             ("", tree.names.__getitem__, _WIDEST_NAME, Qt.AlignLeft),
             (figure.classes.title, figure.class_name, _WIDEST_CLASS, Qt.AlignLeft),
             ("Source", lambda leaf: str(numbers[leaf] or ""), _WIDEST_CLASS, Qt.AlignHCenter),
