@@ -5,7 +5,7 @@ import sys
 from tests.support import canvas as _qt  # noqa: F401  (the web engine must load first)
 
 # isort: split
-from benchmarks import canvas, counting, features, markers, reading
+from benchmarks import canvas, counting, features, markers, reading, tree_speed
 
 SECTIONS = {
     "counting": counting.beside_scikit_learn,
@@ -13,6 +13,7 @@ SECTIONS = {
     "normalizing": features.normalizing,
     "growth": features.growth,
     "markers": markers.timings,
+    "trees": tree_speed.timings,
     "controls": canvas.changed_controls,
     "large": canvas.large_corpus,
     "reading": reading.many_small_files,

@@ -25,6 +25,7 @@ ON_COUNTS = [
     "Length Normalizer",
     "Length Diagnostics",
     "Placement Test",
+    "Document Tree",
     "Group Markers",
     "Join Documents",
 ]
