@@ -129,9 +129,7 @@ class OWDocumentTree(FrequencyWidget):
 
     def _show_grown(self, token: object, outcome: Outcome) -> None:
         if token is self._token and self.task is not None:
-            self._stop_delay.stop()
-            self.stop_button.setEnabled(True)
-            self._show(outcome)
+            self.show_interim(outcome)
 
     def redraw(self) -> None:
         view = self.outcome.view

@@ -69,6 +69,7 @@ class JobWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignor
         ConcurrentWidgetMixin.__init__(self)
         self.outcome = Outcome(self.idle_text)
         self._send_when_done = False
+        self._sent: dict[str, tuple[object, bool]] = {}
         self.findChild(QAction, "action-copy-to-clipboard").setText("Copy to Clipboard")
         # Fits 1366 x 768. Qt would cut a size hint to two thirds of the screen.
         self.resize(1000, 640)
@@ -83,7 +84,7 @@ class JobWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignor
         self.buttonsArea.layout().addWidget(self.stop_button)
         # Quick jobs would only make the button and the result flicker.
         self._stop_delay = QTimer(self, singleShot=True, interval=150)
-        self._stop_delay.timeout.connect(self._show_working)
+        self._stop_delay.timeout.connect(lambda: self.show_interim(Outcome(_WORKING)))
 
     def add_texts_option(self) -> None:
         tip = (
@@ -141,9 +142,11 @@ class JobWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignor
         else:
             self.commit.deferred()
 
-    def _show_working(self) -> None:
+    def show_interim(self, outcome: Outcome) -> None:
+        """Shows what there is so far, while the job goes on."""
+        self._stop_delay.stop()
         self.stop_button.setEnabled(True)
-        self._show(Outcome(_WORKING))
+        self._show(outcome)
 
     def _show(self, outcome: Outcome) -> None:
         self.outcome = outcome
@@ -199,9 +202,12 @@ class JobWidget(OWWidget, ConcurrentWidgetMixin, openclass=True):  # type: ignor
             return
         for name, signal in self.Outputs.__dict__.items():
             value = self.outcome.outputs.get(name)
-            if isinstance(value, Table) and not self.send_texts:
-                value = without_texts(value)
-            signal.send(value)
+            strips = isinstance(value, Table) and not self.send_texts
+            # A click in a plot must not make the widgets on another output start over.
+            sent, stripped = self._sent.get(name, (None, False))
+            if value is not sent or strips != stripped:
+                self._sent[name] = value, strips
+                signal.send(without_texts(value) if strips else value)
 
     def send_report(self) -> None:
         outcome = self.outcome
