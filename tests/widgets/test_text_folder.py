@@ -45,7 +45,7 @@ def test_parts_level_and_class_are_chosen_and_saved(flow, tmp_path):
     assert widget.outcome.headline == (
         "3 texts read from “texts”, in 2 groups by hand, leaving out 25% of the letters."
     )
-    assert [cells(widget.files, column) for column in (1, 2)] == [list("211"), list("PPQ")]
+    assert [cells(widget.files, column) for column in (1, 3)] == [list("211"), list("PPQ")]
     item = widget.part_list.topLevelItem(0)
     assert (item.text(0), item.text(1)) == ("Speakers' names", "25%")
     item.setCheckState(0, Qt.Checked)

@@ -77,7 +77,7 @@ class OWTextFolder(JobWidget):
 
         self._reading = form = Form(self, "Reading")
         tip = "The class: the groups that plots colour by, and that texts are placed in."
-        form.choice("Groups:", "class_column", {AUTOMATIC: "Automatic"}, tip)
+        form.choice("Groups:", "class_column", tip=tip).offer({AUTOMATIC: "Automatic"})
         tip = "Name the encoding if letters look garbled. Files in Unicode are not affected."
         form.choice("Encoding:", "encoding", tip=tip).offer(ENCODINGS)
         tip = (
@@ -94,6 +94,7 @@ class OWTextFolder(JobWidget):
         self.files = self.pages.add("Texts", Listing(stretch_last=True))
         self.remarks = self.pages.add("Left out and remarks", Listing(stretch_last=True))
         self.remarks.setWordWrap(True)
+        self.remarks.verticalHeader().setDefaultSectionSize(3 * self.fontMetrics().height())
         self._list_recent()
         if self.folder:
             self.reload()

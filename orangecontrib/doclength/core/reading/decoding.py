@@ -21,6 +21,7 @@ logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 _SAMPLE = 1 << 16
 _LOST = "\ufffd"
+_CONTROL = re.compile("[\0-\x08\x0e-\x1f]")
 _BEYOND_ASCII = re.compile("[^\0-\x7f]\\S{0,20}")
 _AT_LOST = re.compile(f"{_LOST}\\S{{0,20}}")
 _WORD_SO_FAR = re.compile(r"[^\s<>,;]*\Z")
@@ -49,7 +50,7 @@ def decode(
     """
     sample = raw if len(raw) <= _SAMPLE else _sample(raw)
     # UTF-16 with no byte-order mark can be valid UTF-8, but for its zeros.
-    likely = [] if 0 in sample else ["utf-8"]
+    likely = [] if 0 in sample and _is_wide(sample) else ["utf-8"]
     found = UnicodeDammit(
         sample, user_encodings=[*likely, named] if named else likely, is_html=is_html
     )
@@ -80,9 +81,13 @@ def _codec(name: str | None) -> str:
         return ""
 
 
+def _is_wide(raw: bytes) -> bool:
+    return raw.rstrip(b"\0").count(0) > len(raw) / 200
+
+
 def _sample(raw: bytes) -> bytes:
     """The opening, and lines that tell encodings apart. Guessing can take 2 s a megabyte."""
-    if 0 in raw[:_SAMPLE]:
+    if _is_wide(raw[:_SAMPLE]) or raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         return raw
     lines = io.BytesIO(raw)
     sample = bytearray().join(lines.readlines(4096))
@@ -94,7 +99,10 @@ def _sample(raw: bytes) -> bytes:
 
 def _checked(text: str) -> str:
     if "\0" in text:
-        raise InputError("It is not a text file, or it is in UTF-16: if so, name that encoding.")
+        text = text.rstrip("\0")  # the padding of old disks
+        if len(_CONTROL.findall(text)) > max(1, len(text) / 200):
+            raise InputError("It is not a text file, unless in UTF-16: if so, name that encoding.")
+        text = text.replace("\0", " ")
     return unicodedata.normalize("NFC", text.removeprefix("\ufeff"))
 
 

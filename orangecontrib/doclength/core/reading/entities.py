@@ -6,6 +6,8 @@ import unicodedata
 from functools import lru_cache
 from html.entities import html5
 
+from .markup import in_pieces
+
 # Entities of medieval editions that HTML does not define.
 _MEDIEVAL = {
     **{"yogh": "ȝ", "YOGH": "Ȝ", "Yogh": "Ȝ", "wynn": "ƿ", "WYNN": "Ƿ", "Wynn": "Ƿ"},
@@ -40,7 +42,9 @@ def named_character(name: str) -> str | None:
 
 def resolve_entities(text: str) -> str:
     """For plain text. Only whole, known entities change, so that “&c;” and “&not” stay."""
-    return _ENTITY.sub(lambda match: named_character(match[1]) or _numbered(match[0]), text)
+    if not any(map(_ENTITY.search, in_pieces(text))):
+        return text
+    return "".join(_ENTITY.sub(_resolve, piece) for piece in in_pieces(text))
 
 
 def resolve_medieval_entities(markup: str) -> str:
@@ -52,5 +56,7 @@ def resolve_medieval_entities(markup: str) -> str:
     return _ENTITY.sub(resolve, markup)
 
 
-def _numbered(entity: str) -> str:
-    return html.unescape(entity) if entity[1] == "#" else entity
+def _resolve(entity: re.Match[str]) -> str:
+    if entity[1].startswith("#"):
+        return html.unescape(entity[0])
+    return named_character(entity[1]) or entity[0]

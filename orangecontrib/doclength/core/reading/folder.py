@@ -120,7 +120,7 @@ class _Reader:
         if not found.text or found.text.isspace():
             others = [PART_NAMES[part] for part, text in found.parts.items() if text.strip()]
             but = f" but for {listed(others, quoted=False)}" if others else ""
-            raise InputError(f"It holds no text{but}.")
+            raise InputError(" ".join([f"It holds no text{but}.", *found.notes]))
         folder.files.append(TextFile(entry.path, decoded.encoding, found.text, found.header))
         if found.has_levels:
             folder.has_levels = True

@@ -11,7 +11,7 @@ from .entities import resolve_entities
 from .gutenberg import split_gutenberg
 from .html_text import html_text
 from .markdown_text import markdown_text
-from .markup import Extracted, in_pieces
+from .markup import Extracted
 from .parts import Selection
 from .sheets import SHEET_SUFFIXES
 from .xml_text import xml_text
@@ -80,7 +80,7 @@ def read_text(
             parser = html_text if disguised["html"] else xml_text
         else:
             if "&" in text:
-                text = "".join(map(resolve_entities, in_pieces(text)))
+                text = resolve_entities(text)
             return decoded, _unwrapped(Extracted(text), selection)
     else:
         decoded = decode(raw, encoding, parser is html_text, stage(progress, 0, 0.1))

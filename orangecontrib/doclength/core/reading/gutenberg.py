@@ -13,7 +13,7 @@ _END = re.compile(rf"^[ \t]*(?:\*+ ?)?(?:THE )?END {_MARK}", _FLAGS)
 _CREDIT = re.compile(
     r"\s*(?:(?:(?:this )?(?:project gutenberg )?(?:e-?text|e-?book|text|file) (?:was |has been )?)?"
     r"(?:produced|prepared|transcribed|scanned|digiti[sz]ed|typed|proofread)(?: and \w+)? "
-    r"(?:by|from|for)\b|credits:|note: project gutenberg).*\n?",
+    r"(?:by|from|for)\b|credits:|note: project gutenberg|\[?transcriber['’]?s? note).*\n?",
     re.IGNORECASE,
 )
 _MORE_CREDIT = re.compile(

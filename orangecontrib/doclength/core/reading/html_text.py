@@ -1,11 +1,11 @@
 """The text that a browser would show for an HTML file."""
 
-import re
 from collections import defaultdict
 from html.parser import HTMLParser
 from typing import NamedTuple
 
 from ..progress import Progress, no_progress
+from .css import HIDING, hidden_selectors
 from .entities import resolve_medieval_entities
 from .markup import Extracted, TextBuilder, in_pieces
 from .parts import THE_WORK, Part, Selection
@@ -37,7 +37,6 @@ _IMPLIED_ENDS = {
     )
     for tag in tags.split()
 }
-_HIDING_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _NUMBERING = frozenset({"pagenum", "pageno", "linenum", "doc-pagebreak"})
 _LABELS: dict[Part, str] = {
     "notes": "footnote footnotes footnote-ref endnote endnotes sidenote fnanchor noteref "
@@ -71,6 +70,8 @@ class _Reader(HTMLParser):
         self._selection = selection
         self._open = [_Open("", None, False, False)]
         self._depths: dict[str, list[int]] = defaultdict(list)
+        self._style: list[str] = []
+        self._hidden_selectors: set[str] = set()
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         if tag in _ENDS_PARAGRAPH:
@@ -86,7 +87,7 @@ class _Reader(HTMLParser):
             or tag in _UNSEEN
             or "hidden" in attributes
             or not _NUMBERING.isdisjoint(words)
-            or _HIDING_STYLE.search(attributes.get("style", "")) is not None
+            or self._is_styled_away(tag, attributes)
         )
         labelled = (_PART_OF_LABEL[word] for word in words if word in _PART_OF_LABEL)
         # The class of a whole page says what it has, not what it is.
@@ -101,12 +102,26 @@ class _Reader(HTMLParser):
             self._open.append(_Open(tag, part, hidden, divides))
 
     def handle_endtag(self, tag: str) -> None:
+        if tag == "style":
+            self._hidden_selectors |= hidden_selectors("".join(self._style))
+            self._style = []
         if not self._close(list(_HEADINGS) if tag in _HEADINGS else [tag], []) and tag == "p":
             self.handle_data("\n")
 
     def handle_data(self, data: str) -> None:
         if not (current := self._open[-1]).hidden:
             self.builder.add(data, current.part)
+        elif current.tag == "style" and not self._depths["noscript"]:
+            self._style.append(data)
+
+    def _is_styled_away(self, tag: str, attributes: dict[str, str]) -> bool:
+        style = attributes.get("style", "")
+        if "display" in style.lower() or HIDING.search(style):
+            return HIDING.search(style) is not None
+        names = [f".{name}" for name in attributes.get("class", "").split()]
+        names.append("#" + attributes.get("id", ""))
+        selectors = (prefix + name.lower() for name in names for prefix in ("", tag))
+        return not self._hidden_selectors.isdisjoint(selectors)
 
     def _close(self, tags: list[str], shields: list[str]) -> bool:
         """Ends the outermost of `tags` inside the last shield, with all that is open in it."""

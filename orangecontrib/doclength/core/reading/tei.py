@@ -1,6 +1,7 @@
 """What the elements of TEI mean, in P5 and the older upper-case kind, in lower case."""
 
 import re
+from functools import lru_cache
 
 from .parts import Level, Part
 
@@ -77,17 +78,24 @@ _DIVISION_TYPES: dict[Part, str] = {
     "translation": r"(?:modern |english )?translations?",
 }
 _DIVISION_TYPE = re.compile("|".join(f"(?P<{p}>{t})" for p, t in _DIVISION_TYPES.items()))
+_PASSAGES = _names("text ab p lg l s seg quote")
 _ABOUT_AN_EDITION = _names("introduction description history discussion metadata figure summary")
 
 
-def part_of_element(name: str, attributes: dict[str, str]) -> Part | None:
+def part_of_element(name: str, attributes: dict[str, str], parent: str) -> Part | None:
     if name == "app" and "from" in attributes:  # it repeats words that stand elsewhere
         return "apparatus"
     if name == "add" and attributes.get("type", "").startswith("gloss"):
         return "notes"
+    if (name, parent) == ("bibl", "cit"):
+        return "bibliography"
+    if name in _PASSAGES and "type" in attributes:
+        part = part_of_division(attributes["type"], False)
+        return part if part in ("translation", "commentary") else None
     return _PART_OF_ELEMENT.get(name)
 
 
+@lru_cache(maxsize=1024)
 def part_of_division(kind: str, beside_edition: bool) -> Part | None:
     if beside_edition and kind in _ABOUT_AN_EDITION:
         return "commentary"
@@ -104,4 +112,4 @@ def continues_word(name: str, attributes: dict[str, str], in_word: bool) -> bool
         return in_word or hint in ("inword", "worddiv", "nobreak", "hyphen", "shy")
     if name == "w":
         return attributes.get("part") in ("m", "f")
-    return attributes.get("ref", "").startswith("char:eol") or attributes.get("force") == "weak"
+    return attributes.get("ref", "").startswith("char:eol")

@@ -31,7 +31,7 @@ class _Open:
     in_word: bool = False
     in_expansion: bool = False
     in_punctuation: bool = False
-    kind: str = ""  # of a division
+    kind: str = ""
     divides: bool = False
     is_reading: bool = False
     # Children that may be the same words over again, until one of them is chosen.
@@ -59,10 +59,11 @@ class XmlReader:
         self.included: list[str] = []
         self._selection, self._edition, self._work = selection, edition, work
         self._open = [_Open("", self.builder)]
+        self._word_has_begun = False
 
     def start(self, name: str, written: dict[str, str]) -> None:
         parent = self._open[-1]
-        if not self.root and name in tei.ROOTS:
+        if not self.root and (name in tei.ROOTS or "tei-c.org" in written.get("xmlns", "")):
             self.root = name
         if parent.builder is None:
             self._open.append(_Open(name, None))
@@ -79,7 +80,7 @@ class XmlReader:
             parent.in_word or (name == "w" and bool(self.root)),
             parent.in_expansion or name == "expan",
             parent.in_punctuation or name in ("pc", "punct"),
-            attributes.get("type", "") if name in tei.DIVISIONS else "",
+            attributes.get("force" if name == "pc" else "type", ""),
         )
         self._open.append(element)
         if self._is_never_text(element, parent):
@@ -89,7 +90,10 @@ class XmlReader:
             return
         if element.part != parent.part and element.part != "supplied":
             element.in_word = False
-        if not tei.continues_word(name, attributes, parent.in_word):
+        if element.in_word and not parent.in_word:
+            self._word_has_begun = False
+        in_word = parent.in_word and self._word_has_begun and not parent.readings
+        if not tei.continues_word(name, attributes, in_word):
             element.divides = self._divides(element, parent, attributes)
             if element.divides:
                 parent.builder.add(_DIVIDED_BY.get(name, "\n"), parent.part)
@@ -112,6 +116,8 @@ class XmlReader:
                 parent.twin = reading
             else:
                 parent.readings += [reading, closed.twin] if closed.twin else [reading]
+        if closed.kind == "weak" and closed.builder and self._selection.reads(closed.part):
+            closed.builder.join_word()
         if closed.divides and parent.builder:
             if closed.name == "w" and self._selection.reads(parent.part):
                 parent.builder.end_word()
@@ -127,8 +133,9 @@ class XmlReader:
             self._choose(current)
         if current.name == "subst" and text.isspace():
             return
-        if current.in_word and "\n" in text:
-            text = _LAYOUT.sub("", text)
+        if current.in_word:
+            text = _LAYOUT.sub("", text) if "\n" in text else text
+            self._word_has_begun |= bool(text.strip())
         if current.in_punctuation:  # such signs of medievalists' fonts would count as letters
             text = "".join("·" if is_private_use(sign) else sign for sign in text)
         first, *rest = _TCP_HYPHEN.split(text) if self.root else [text]
@@ -150,12 +157,13 @@ class XmlReader:
         if name == "head":
             is_editorial = self.root == tei.REPRINT_ROOT or parent.kind in ("act", "scene")
             return "editor_headings" if is_editorial or "resp" in attributes else "headings"
-        if name not in tei.DIVISIONS:
-            return tei.part_of_element(name, attributes)
         kind = attributes.get("type", "")
-        if kind == "edition":
-            return None if attributes.get("subtype", "") == self._edition else "versions"
-        part = tei.part_of_division(kind, self._edition is not None)
+        if name not in tei.DIVISIONS:
+            part = tei.part_of_element(name, attributes, parent.name)
+        elif kind == "edition":
+            part = None if attributes.get("subtype", "") == self._edition else "versions"
+        else:
+            part = tei.part_of_division(kind, self._edition is not None)
         return None if part == self._work else part
 
     def _is_never_text(self, element: _Open, parent: _Open) -> bool:
@@ -183,8 +191,9 @@ class XmlReader:
 
     def _is_rival(self, name: str, parent: _Open) -> bool:
         names = [reading.name for reading in parent.readings[:4]]
-        is_kin = name not in names and tei.FAMILIES.get(name) == tei.FAMILIES.get(names[0])
-        return parent.only_chooses or is_kin
+        # A note or a line break may stand between Menota's levels.
+        is_kin = names[0] in tei.MENOTA_LEVELS or name in tei.FAMILIES.get(names[0], "").split()
+        return parent.only_chooses or (is_kin and name not in names)
 
     def _divides(self, element: _Open, parent: _Open, attributes: dict[str, str]) -> bool:
         if not self.root:

@@ -20,6 +20,8 @@ ENCODINGS = {
     AUTOMATIC: "Automatic",
     "utf-8": "UTF-8",
     "utf-16": "UTF-16",
+    "utf-16-le": "UTF-16 (Windows, unmarked)",
+    "utf-16-be": "UTF-16 (Mac, unmarked)",
     "cp1252": "Western (Windows-1252)",
     "mac-roman": "Western (Mac)",
     "cp850": "Western (DOS)",

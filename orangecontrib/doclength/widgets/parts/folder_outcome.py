@@ -56,7 +56,11 @@ def read_for_display(
     )
     columns = FolderColumns(folder)
     words = word_counts([file.text for file in folder.files], stage(progress, 0.7, 1))
-    files = [Field("File", [file.path for file in folder.files]), Field("Words", words, ",.0f")]
+    files = [
+        Field("File", [file.path for file in folder.files]),
+        Field("Words", words, ",.0f"),
+        Field("Opening words", _Openings(folder)),  # type: ignore[arg-type]
+    ]
     for variable, values in columns.metadata[:_MOST_COLUMNS]:
         if variable.is_continuous:
             files.append(Field(variable.name, values, ".15g"))
@@ -66,7 +70,6 @@ def read_for_display(
     encodings = [file.encoding for file in folder.files]
     if not set(encodings) <= {"utf-8", ""}:
         files.append(Field("Encoding", encodings))
-    files.append(Field("Opening words", _Openings(folder)))  # type: ignore[arg-type]
 
     remarks = [
         *folder.left_out,
