@@ -38,6 +38,11 @@ def test_utf_16_with_no_mark_is_never_taken_for_utf_8(tmp_path):
     assert only(tmp_path, raw, encoding="utf-16-be").files[0].text == RUSSIAN
 
 
+def test_letters_lost_before_saving_are_no_fault_of_the_encoding(tmp_path):
+    folder = only(tmp_path, "a\ufffd\n" * 20_000)
+    assert (len(folder.files), folder.notes) == (1, [])
+
+
 def test_a_long_file_is_not_changed_where_it_is_cut_into_pieces(tmp_path):
     pieces = random.Random(0).choices(["e\u0301", "𐌰", "\r\n", "\r", " ", "&eth;"], k=300_000)
     expected = "".join(pieces).replace("\r\n", "\n").replace("\r", "\n")

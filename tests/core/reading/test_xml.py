@@ -202,3 +202,4 @@ def test_the_header(source, date):
     )
     fields = xml_text(tei("a", header)).header
     assert (fields["title"], fields["author"], fields.get("date")) == ("The Mill", "Ann Lee", date)
+    assert not xml_text(f"<teiCorpus>{tei('a', header)}</teiCorpus>").header

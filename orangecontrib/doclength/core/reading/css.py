@@ -13,7 +13,9 @@ def hidden_selectors(sheet: str) -> set[str]:
 
     So rules for print or small screens are ignored, as is whatever another rule may show.
     """
-    hidden, shown, depth = set(), set(), 0
+    hidden: set[str] = set()
+    shown: set[str] = set()
+    depth = 0
     for block in _COMMENT.sub("", sheet).lower().split("}"):
         *openings, declarations = block.split("{")
         depth += len(openings)

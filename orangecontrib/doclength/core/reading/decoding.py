@@ -121,6 +121,8 @@ def _decode_in_pieces(raw: bytes, encoding: str, progress: Progress) -> Decoded:
                 examples = examples or _words_at(_AT_LOST, piece)
     except UnicodeError:
         raise InputError(f"It is not in {encoding}. Choose another encoding.") from None
+    if lost and encoding == "utf-8":
+        lost -= raw.count(_LOST.encode())  # the file was saved with those
     if lost > 5 and lost > len(raw) / 100:
         raise InputError(f"It is not in {encoding}. Choose another encoding.")
     note = f"{counted(lost, 'letter')} could not be read as {encoding}, in {listed(examples)}."
