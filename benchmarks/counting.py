@@ -1,5 +1,6 @@
 """Counting beside scikit-learn, and at a gigabyte."""
 
+import random
 import time
 import tracemalloc
 
@@ -7,7 +8,7 @@ from sklearn.feature_extraction.text import CountVectorizer
 
 from benchmarks.inputs import as_table, in_script, novels, short_documents
 from benchmarks.timing import best_of, heading, ms, row
-from orangecontrib.doclength import PRESETS, Spelling, count_ngrams
+from orangecontrib.doclength import PRESETS, Spelling, count_ngrams, count_words
 from tests.support.canvas import Workflow
 from tests.support.corpora import bundled_texts, load
 
@@ -35,7 +36,7 @@ def beside_scikit_learn():
     pairs = compare("Novels", novels(), 2, 50)
     compare("Novels", novels(), 3, 40)
     compare("Novels", novels(), 5, 15)
-    curly = [t.replace("'", "’").replace('"', "”").replace("ee", "ée") for t in novels()]
+    curly = with_curly_quotes(novels())
     compare("Novels with accents and curly quotes", curly, 2, 50)
     compare("Novels with accents and curly quotes", curly, 3, 40)
     compare("Novels with accents and curly quotes", curly, 5, 15)
@@ -50,11 +51,48 @@ def beside_scikit_learn():
     for name in ("20newsgroups-train", "election-tweets-2016", "grimm-tales"):
         compare(name, bundled_texts(name), 2, "")
 
-    with Workflow() as flow:
-        source, table = flow.source(None), as_table(novels())
-        counter = flow.add("Letter N-gram Counter", source)
-        ours = best_of(5, lambda: (source.send_table(table), flow.output(counter)))
+    ours = through_the_widget(novels())
     row("Novels through the widget, n = 2", ms(ours), ms(pairs), f"{pairs / ours:.0f}", 25)
+
+
+def words():
+    heading("Words", "Input", "Ours", "scikit-learn", "Ratio", "Target")
+
+    def compare(title, texts, target="", ours=None, **options):
+        ours = ours or best_of(5, lambda: count_words(texts, **options).features)
+        theirs = best_of(3, lambda: CountVectorizer().fit_transform(texts))
+        row(title, ms(ours), ms(theirs), f"{theirs / ours:.1f}", target)
+
+    compare("Novels", novels(), 12)
+    compare("Novels with accents and curly quotes", with_curly_quotes(novels()), 12)
+    compare("100,000 documents of 140 characters", short_documents(), 5)
+    for script in ("russian", "greek-polytonic", "arabic", "korean", "hindi", "thai", "chinese"):
+        compare(script.capitalize(), in_script(script), 5)
+    compare("Novels, every spelling rule", novels(), spelling=ALL_RULES)
+    compare("Random Chinese, in which few runs repeat", random_chinese())
+    for name in ("middle-english", "latin", "federalist"):
+        compare(name, load(name)[0])
+    for name in ("20newsgroups-train", "election-tweets-2016", "grimm-tales"):
+        compare(name, bundled_texts(name))
+    compare("Novels through the widget", novels(), ours=through_the_widget(novels(), unit="words"))
+
+
+def with_curly_quotes(texts):
+    return [t.replace("'", "’").replace('"', "”").replace("ee", "ée") for t in texts]
+
+
+def random_chinese(documents=20, size=200_000):
+    """5,000 characters by Zipf's law, with a comma for about every tenth."""
+    signs = ["，", *map(chr, range(0x4E00, 0x4E00 + 5000))]
+    weights, rng = [1 / rank for rank in range(1, len(signs) + 1)], random.Random(0)
+    return ["".join(rng.choices(signs, weights, k=size)) for _ in range(documents)]
+
+
+def through_the_widget(texts, **settings):
+    with Workflow() as flow:
+        source, table = flow.source(None), as_table(texts)
+        counter = flow.add("Letter N-gram Counter", source, **settings)
+        return best_of(5, lambda: (source.send_table(table), flow.output(counter)))
 
 
 def at_a_gigabyte():

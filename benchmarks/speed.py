@@ -9,6 +9,7 @@ from benchmarks import canvas, counting, features, markers, reading, tree_speed
 
 SECTIONS = {
     "counting": counting.beside_scikit_learn,
+    "words": counting.words,
     "scale": counting.at_a_gigabyte,
     "normalizing": features.normalizing,
     "growth": features.growth,

@@ -14,6 +14,8 @@ from orangecontrib.doclength import (
 )
 from orangecontrib.doclength.core.counting import habits
 from tests.support.corpora import load
+from orangecontrib.doclength.tables.frequencies import script_frequencies
+from tests.support.files import reopened
 from tests.support.made_up import text_table
 
 
@@ -41,6 +43,15 @@ def test_word_columns_compute_themselves_on_new_texts():
     assert "We counted words in 2 documents (7 in all)" in methods_paragraph(table)
     new = text_table(["Þe other dogs"]).transform(table.domain)
     assert (new.X.tolist(), new.get_column("Length").tolist()) == ([[1, 0]], [3])
+
+
+def test_a_saved_table_of_words_still_knows_how_it_was_counted(tmp_path):
+    table = NgramCounter(unit="words", top=3)(text_table([prose(seed) for seed in range(3)]))
+    again = script_frequencies(reopened(table, tmp_path / "words.tab"), None)
+    assert (again.unit, again.lengths.tolist()) == ("words", [1500] * 3)
+    new = text_table([f"{again.feature_names[1]} and so on".upper()])
+    counts, lengths = again.counts_in(new)
+    assert (counts[0, 1] >= 1, lengths.tolist()) == (True, [4])
 
 
 def test_words_take_no_n():
