@@ -27,8 +27,15 @@ def test_counts_and_documents_however_texts_fall_into_blocks(pool, monkeypatch):
             assert any(example in text for text in texts)
 
 
-def test_the_example_is_a_word():
-    census = take_census(["one", "a cwæð b"])
+def test_a_long_text_of_one_byte_characters():
+    text = "".join(random.Random(0).choices("abcÿ \0", k=150_001))
+    census = take_census([text])
+    assert dict(zip(census.characters, census.counts, strict=True)) == Counter(text)
+
+
+@pytest.mark.parametrize("others", [1, 200])
+def test_the_example_is_a_word(others):
+    census = take_census(["".join(map(chr, range(0x400, 0x400 + others))), "a cwæð b"])
     assert census.examples[census.characters.index("æ")] == "cwæð"
 
 

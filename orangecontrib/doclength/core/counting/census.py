@@ -11,6 +11,7 @@ from .characters import CODE_POINTS, narrow_codes
 from .keys import count_cells, examples
 
 _CONTEXT = 12
+_SEARCHED_ONE_BY_ONE = 50
 
 
 class Census(NamedTuple):
@@ -30,15 +31,19 @@ def take_census(texts: Sequence[str], progress: Progress = no_progress) -> Censu
         for share, pieces in _pieces(texts[batch.first_row : batch.end_row]):
             progress(batch.start + share * (batch.end - batch.start))
             starts = np.append(0, np.cumsum(np.fromiter(map(len, pieces[:-1]), np.intp)))
-            codes = narrow_codes("".join(pieces))
+            joined = "".join(pieces)
+            codes = narrow_codes(joined)
             space = int(codes.max(initial=0)) + 1
             _, found, times = count_cells(codes, space, starts)
             found = found.astype(np.intp)
             new = np.unique(found[counts[found] == 0])
             np.add.at(counts, found, times)
             in_batch.append(found)
-            if len(new):
+            if len(new) > _SEARCHED_ONE_BY_ONE:
                 example_of |= _examples(pieces, starts, new, examples(codes, space)[new])
+            elif len(new):
+                positions = np.array([joined.index(chr(code)) for code in new])
+                example_of |= _examples(pieces, starts, new, positions)
         # The pieces of one long text are one document.
         found = np.unique(np.concatenate(in_batch)) if len(in_batch) > 1 else in_batch[0]
         np.add.at(documents, found, 1)

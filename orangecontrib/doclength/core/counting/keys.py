@@ -173,7 +173,7 @@ def count_cells(
         keys = np.add(offsets, keys, out=offsets, dtype=offsets.dtype, casting="unsafe")
 
     if 0 < space * rows <= 2 * size:
-        counts = np.bincount(keys)
+        counts = _bincount(keys)
         cells = np.flatnonzero(counts != 0)
         if wanted:
             cells = cells[wanted(cells)]
@@ -187,3 +187,12 @@ def count_cells(
     if rows > 1:
         cells -= row_keys.repeat(row_sizes)
     return row_sizes, cells, counts
+
+
+def _bincount(keys: np.ndarray) -> np.ndarray:
+    """Many one-byte keys are counted two at a time."""
+    if keys.itemsize > 1 or len(keys) < 2**17:
+        return np.bincount(keys)
+    even = len(keys) // 2 * 2
+    pairs = np.bincount(keys[:even].view(np.uint16), minlength=2**16).reshape(256, 256)
+    return pairs.sum(axis=0) + pairs.sum(axis=1) + np.bincount(keys[even:], minlength=256)
