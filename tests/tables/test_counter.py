@@ -97,9 +97,13 @@ def test_a_habit_shows_through_a_few_stray_letters():
     assert "“v” is frequent in 2 documents" in said([prose(1), with_u, prose(2)])[0]
 
 
+def test_a_habit_of_one_word_shows_if_nobody_else_has_its_letter():
+    assert "“þ” is frequent" in said([prose(0), prose(1).replace("the", "þe")])[0]
+
+
 def test_rare_letters_names_and_topics_are_no_habit():
     sometimes = [prose(seed) + " lazy" * 12 * (seed > 0) for seed in range(4)]
-    assert not said([*sometimes, prose(9) + " zoe" * 40])
+    assert not said([*sometimes, prose(9) + " zoe zeal maze doze" * 12])
     assert not said([prose(0) + " fox" * 60, prose(1) + " fix", prose(2) + " fix"])
     assert not said([prose(0) + " Hal" * 60, prose(1)], ignore_case=False)
     assert not said(["山水天地" * 500 + "寶玉" * 50, "山水天地" * 500])

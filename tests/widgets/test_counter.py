@@ -81,17 +81,17 @@ def test_words_can_be_chosen(flow):
 def test_every_character_is_listed(flow):
     widget = flow.add(COUNTER, flow.source(text_table(["Þþ[þ]\u00ad q\u0304", "þ\uf127"])))
     flow.wait()
-    rows = zip(*(cells(widget.characters.listing, c) for c in (6, 0, 1, 2, 3, 4)), strict=True)
+    rows = zip(*(cells(widget.characters.listing, c) for c in (2, 0, 1, 3, 4, 5)), strict=True)
     assert {name: rest for name, *rest in rows} == {
-        "Latin small letter thorn (U+00FE)": ["þ", "Add…", "Letter", "3", "2"],
-        "Latin capital letter thorn (U+00DE)": ["Þ", "Add…", "Letter: þ", "1", "1"],
-        "Latin small letter q (U+0071)": ["q", "Add…", "Letter", "1", "1"],
-        "Left square bracket (U+005B)": ["[", "Add…", "Invisible in a word", "1", "1"],
-        "Right square bracket (U+005D)": ["]", "Add…", "Invisible in a word", "1", "1"],
-        "Soft hyphen (U+00AD)": ["", "", "Invisible", "1", "1"],
-        "Space (U+0020)": ["", "", "Break", "1", "1"],
-        "Combining macron (U+0304)": ["◌\u0304", "Add…", "Part of a letter", "1", "1"],
-        "Private-use letter (U+F127)": ["\uf127", "Add…", "Letter", "1", "1"],
+        "Latin small letter thorn": ["þ", "Add…", "Letter", "3", "2"],
+        "Latin capital letter thorn": ["Þ", "Add…", "Letter: þ", "1", "1"],
+        "Latin small letter q": ["q", "Add…", "Letter", "1", "1"],
+        "Left square bracket": ["[", "Add…", "Invisible in a word", "1", "1"],
+        "Right square bracket": ["]", "Add…", "Invisible in a word", "1", "1"],
+        "Soft hyphen": ["", "", "Invisible", "1", "1"],
+        "Space": ["", "", "Break", "1", "1"],
+        "Combining macron": ["◌\u0304", "Add…", "Part of a letter", "1", "1"],
+        "Private-use letter U+F127": ["\uf127", "Add…", "Letter", "1", "1"],
     }
 
 
@@ -100,11 +100,12 @@ def test_a_click_starts_a_rule_that_needs_no_special_key(flow):
     widget = flow.add(COUNTER, source, unit="words")
     flow.wait()
     assert "U+F127" in messages(widget)
-    widget.characters.listing.sortByColumn(6, Qt.DescendingOrder)
+    widget.characters.listing.sortByColumn(2, Qt.DescendingOrder)
 
     editor = click_add(widget, "\uf127")
     assert widget.pages.currentWidget() is widget.rule_editor
     assert "\uf127wa" in columns(flow.output(widget))
+    assert widget.focusWidget() is editor
     QTest.keyClicks(editor, "s")
     QTest.keyClick(editor, Qt.Key_Return)
     APP.processEvents()
@@ -125,4 +126,4 @@ def test_a_rule_that_is_started_and_left_changes_nothing(flow):
     click_add(widget, "ð")
     widget.rule_editor.table.item(1, 0).setText("þ")
     assert columns(flow.output(widget)) == ["a", "ða"]
-    assert widget.equivalences == [["þ", ""]]
+    assert "a word, ignoring case, counting þ as nothing, and kept" in widget.outcome.methods

@@ -19,8 +19,9 @@ _LONGEST_MARKUP = 30
 
 
 def name_of(character: str) -> str:
-    unnamed = _UNNAMED.get(unicodedata.category(character), "Unknown character")
-    return _CONTROLS.get(character) or unicodedata.name(character, unnamed).capitalize()
+    name = _CONTROLS.get(character) or unicodedata.name(character, "").capitalize()
+    kind = _UNNAMED.get(unicodedata.category(character), "Unknown character")
+    return name or f"{kind} {code_of(character)}"
 
 
 def code_of(character: str) -> str:

@@ -86,7 +86,9 @@ class CountedTexts:
             settings.append("ignoring diacritics")
         if spelling.join_hyphenated:
             settings.append("rejoining words hyphenated at line ends")
-        settings += [f"counting {a} as {b or 'nothing'}" for a, b in spelling.equivalences]
+        for written, target in spelling.equivalences:
+            if written != target or not options.ignore_case:
+                settings.append(f"counting {written} as {target or 'nothing'}")
         found, kept = self.counts.matrix.shape[1], selected.matrix.shape[1]
         return (
             f"We counted {options.unit_name} in {counted(len(selected.lengths), 'document')} "

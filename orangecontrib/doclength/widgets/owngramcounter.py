@@ -113,8 +113,9 @@ class OWNgramCounter(TextWidget):
         return {TOKENS: "Preprocessed tokens"} if has_tokens(self.data) else {}
 
     def _start_rule(self, character: str) -> None:
-        self.pages.setCurrentWidget(self.rule_editor)
         self.rule_editor.start_rule(character)
+        self.pages.setCurrentWidget(self.rule_editor)
+        self.rule_editor.edit_current()
 
     def _set_equivalences(self, rules: list[list[str]]) -> None:
         self.equivalences = rules
@@ -197,5 +198,5 @@ def _most_frequent(counts: NgramCounts) -> list[Field]:
         Field("Word" if counts.options.unit == "words" else "Letters", top.features),
         Field("Count", totals, ",.0f"),
         Field("Share", totals / counts.lengths.sum(), ".2%"),
-        Field("Documents", top.matrix.getnnz(axis=0), ","),
+        Field("Texts", top.matrix.getnnz(axis=0), ","),
     ]

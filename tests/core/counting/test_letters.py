@@ -72,6 +72,10 @@ def test_a_rule_on_a_variant_covers_its_capital():
     assert words("Ａｂ ａｂ ab", "ａ>x", ignore_case=False) == ["Xb", "ab", "xb"]
 
 
+def test_a_capital_can_be_exempted_from_a_rule():
+    assert words("XV vt", "v>u", "V>V", ignore_case=False) == ["XV", "ut"]
+
+
 def test_contradictory_rules_on_apostrophes_or_marks_are_refused():
     with pytest.raises(InputError, match="covers them all"):
         words("a", "'>", "ʻ>q")

@@ -93,6 +93,7 @@ class Spelling:
 
     def _targets(self, ignore_case: bool) -> dict[tuple[str, ...], tuple[str, ...]]:
         targets: dict[tuple[str, ...], tuple[str, ...]] = {}
+        unchanged: dict[tuple[str, ...], tuple[str, ...]] = {}
         variants = self.named_variants()
         for written, counted in self.equivalences:
             source = self.units(written, ignore_case, variants)
@@ -102,7 +103,8 @@ class Spelling:
                     raise _contradiction(written)
                 continue  # `units` applies it
             if written and source == target:
-                continue  # such as ’ → ', or dropping what is invisible anyway
+                unchanged[source] = source  # such as ’ → ', which contradicts no other rule
+                continue
             if not source or any(unit.isspace() for unit in source):
                 raise InputError(
                     f"The spelling rule “{written} → {counted}” needs one or more "
@@ -110,6 +112,8 @@ class Spelling:
                 )
             if targets.setdefault(source, target) != target:
                 raise _contradiction(written)
+        # Where case is kept, V → V exempts the capital from v → u.
+        targets = unchanged | targets
         if not ignore_case:
             for written, counted in self.equivalences:
                 if _is_lone_mark(written):

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from AnyQt.QtCore import QModelIndex, Qt, pyqtSignal
+from AnyQt.QtCore import QModelIndex, pyqtSignal
 from AnyQt.QtGui import QPalette
 from AnyQt.QtWidgets import QStyledItemDelegate, QStyleOptionViewItem, QVBoxLayout, QWidget
 
@@ -10,7 +10,7 @@ from ...core.counting.census import Census
 from ...core.counting.options import CountingOptions
 from ...core.counting.roles import Role, roles_of
 from ...core.text.spelling import can_have_rule
-from ...tables.characters import code_of, name_of, visible
+from ...tables.characters import name_of, visible
 from .banner import plain_label
 from .listing import Field, Listing
 
@@ -41,11 +41,11 @@ def describe_characters(census: Census, options: CountingOptions) -> Characters:
         [
             Field("", [visible(character) for character in characters]),
             Field("Rule", ["Add…" if can_have_rule(c) else "" for c in characters]),
+            Field("Name", list(map(name_of, characters))),
             Field("Counted as", list(map(_counted_as, characters, roles))),
             Field("Count", census.counts, ","),
-            Field("Documents", census.documents, ","),
+            Field("Texts", census.documents, ","),
             Field("Example", [visible(example) for example in census.examples]),
-            Field("Name", [f"{name_of(c)} ({code_of(c)})" for c in characters]),
         ],
         [letter for letter in letters if not letter.isascii()][:_OFFERED_LETTERS],
     )
@@ -74,7 +74,6 @@ class CharacterList(QWidget):
         self.listing.setItemDelegateForColumn(_RULE_COLUMN, _Link(self))
         self.listing.clicked.connect(self._clicked)
         self.listing.activated.connect(self._start_rule)
-        self.listing.setTextElideMode(Qt.ElideMiddle)
         layout = QVBoxLayout(self)
         hint = "A break ends a word. To count a character as something else, click “Add…”."
         layout.addWidget(plain_label(hint))

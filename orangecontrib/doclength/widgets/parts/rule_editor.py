@@ -82,11 +82,7 @@ class RuleEditor(QWidget):
         layout.addLayout(buttons)
 
     def rules(self) -> list[list[str]]:
-        return [
-            [written, counted]
-            for written, counted in self._rows()
-            if written and written != counted
-        ]
+        return [row for row in self._rows() if row[0]]
 
     def offer_letters(self, letters: Sequence[str]) -> None:
         self._cells.letters = letters
@@ -103,8 +99,12 @@ class RuleEditor(QWidget):
                     self.table.item(row, column).setText(character)
             self._append(("", ""))
         self.table.setCurrentCell(row, 1)
-        if self.table.state() != QTableWidget.EditingState:
-            self.table.editItem(self.table.item(row, 1))
+
+    def edit_current(self) -> None:
+        index = self.table.currentIndex()
+        if self.table.indexWidget(index) is None:
+            self.table.edit(index)
+        self.table.indexWidget(index).setFocus()
 
     def _rows(self) -> list[list[str]]:
         return [
