@@ -13,8 +13,8 @@ from orangecontrib.doclength import (
     methods_paragraph,
 )
 from orangecontrib.doclength.core.counting import habits
-from tests.support.corpora import load
 from orangecontrib.doclength.tables.frequencies import script_frequencies
+from tests.support.corpora import load
 from tests.support.files import reopened
 from tests.support.made_up import text_table
 
