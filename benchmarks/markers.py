@@ -151,7 +151,7 @@ def only_length_differs(runs):
 
 
 def planted(runs):
-    """A twentieth of the 500 most frequent features is halved outside one group."""
+    """A twentieth of the 500 most frequent features is halved outside the first group."""
     heading(
         f"Planted markers, {runs} runs: found (false of all shown)",
         "Corpus",
@@ -164,6 +164,7 @@ def planted(runs):
         ("novels", "3 and 72", [3, 72]),
         ("novels", "20 and 20", [20, 20]),
         ("federalist", "14 and 51", [14, 51]),
+        ("federalist", "14, 51, 12, 5 and 3", [14, 51, 12, 5, 3]),
         ("middle-english", "67 and 67", [67, 67]),
         ("old-english-poems", "30 and 315", [30, 315]),
     ):
@@ -173,11 +174,11 @@ def planted(runs):
                 counts, lengths, labels = drawn(name, unit, sizes, random)
                 true = np.zeros(counts.shape[1], bool)
                 true[:500] = random.random(true[:500].shape) < PLANTED_SHARE
-                cells = np.ix_(labels == 1, true)
+                cells = np.ix_(labels > 0, true)
                 counts[cells] = random.binomial(counts[cells].astype(int), 0.5)
                 for score, method in zip(scores, METHODS.values(), strict=True):
-                    (shown,) = method(counts, lengths, labels)
-                    score += shown[true].mean(), shown[~true].sum() / max(shown.sum(), 1)
+                    shown = method(counts, lengths, labels)
+                    score += shown[0, true].mean(), shown[:, ~true].sum() / max(shown.sum(), 1)
             row(name, groups, unit, *(f"{a:.0%} ({b:.0%})" for a, b in scores / runs))
 
 

@@ -9,18 +9,12 @@ from orangecontrib.doclength import (
     group_markers,
     methods_paragraph,
 )
-from orangecontrib.doclength.core.counting.options import CountingOptions
-from orangecontrib.doclength.tables.counting import count_table
 from tests.support.corpora import load
 from tests.support.made_up import text_table
 from tests.tables.test_excerpts import column, cut
 
 OWN_WORDS = {"north": "Kirk", "south": "chirche", "west": "eglos"}
-
-
-def word_counts(table):
-    texts = count_table(table, CountingOptions(unit="words"))
-    return texts.table(texts.counts)
+word_counts = NgramCounter(unit="words")
 
 
 def marked_texts(each=8):

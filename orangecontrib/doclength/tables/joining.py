@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 from Orange.data import Table, Variable
 
-from ..core.counting.counts import count_with
+from ..core.counting.counts import recount
 from ..core.counting.options import CountingOptions
 from ..core.errors import InputError, require_choice
 from ..core.phrases import counted, shown_threshold
@@ -65,7 +65,7 @@ def text_lengths(data: Table, unit: Unit, progress: Progress = no_progress) -> n
     require_choice("unit", unit, UNITS)
     options = CountingOptions(unit="words") if unit == "words" else CountingOptions(n=1)
     texts = read_whole_texts(data, running_texts(data)[0])
-    return count_with(texts, options, progress).lengths.astype(float)
+    return recount(options, [], texts, progress)[1].astype(float)
 
 
 def join_table(

@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..core.counting.counts import NgramCounts, count_with
+from ..core.counting.counts import count_with
 from ..core.counting.options import CountingOptions
-from ..core.markers.context import Carriers, Line, carrying_words, lines_in_context
+from ..core.markers.context import Carriers, Line, WordList, lines_in_context
 from ..core.matrices import dense
 from ..core.progress import Progress, no_progress
 from .computed import counting_behind
@@ -21,18 +21,18 @@ class MarkerInContext(NamedTuple):
     lines: list[Line] | None  # those of the marker's group first; None without the texts
 
 
-def words_behind(evidence: Evidence, progress: Progress = no_progress) -> NgramCounts | None:
+def words_behind(evidence: Evidence, progress: Progress = no_progress) -> WordList | None:
     """The words of the texts whose n-grams were counted, under the same spelling rules."""
     recipe = counting_behind(evidence.source.variables[0])
     if evidence.text is None or recipe is None or recipe.options.unit == "words":
         return None
     case, spelling = recipe.options.ignore_case, recipe.options.spelling
     options = CountingOptions(ignore_case=case, spelling=spelling, unit="words")
-    return count_with(evidence.text.texts, options, progress)
+    return WordList(count_with(evidence.text.texts, options, progress))
 
 
 def marker_in_context(
-    marking: Marking, place: int, words: NgramCounts | None, progress: Progress = no_progress
+    marking: Marking, place: int, words: WordList | None, progress: Progress = no_progress
 ) -> MarkerInContext:
     evidence, feature = marking.evidence, marking.features[place]
     column, lengths = marking.markers.columns[[place]], evidence.source.lengths
@@ -41,7 +41,7 @@ def marker_in_context(
     counts = dense(evidence.counts[:, column])[:, 0] * compared
     carriers = lines = None
     if words is not None:
-        carriers = carrying_words(words, feature, inside, compared & ~inside, counts)
+        carriers = words.carrying(feature, inside, compared & ~inside, counts)
     if evidence.text is not None:
         text = evidence.text.in_columns(column)
         lines = lines_in_context(text, feature, counts * inside, progress)

@@ -30,9 +30,9 @@ _FOUND_NAME = re.compile(r"(Cluster|Selected)\b")
 _FOUND_VALUE = re.compile(r"[CG]\d+|Other|Unselected")
 
 
-def is_found_in_data(variable: Variable) -> bool:
+def is_found_in_data(data: Table, variable: Variable) -> bool:
     """Whether a method, and not the user's own knowledge, put the documents in these groups."""
-    values = getattr(variable, "values", ())
+    values = getattr(variable, "values", ()) if variable in data.domain.metas else ()
     return bool(
         role_of(variable) not in (None, "source", "too short")
         or _FOUND_NAME.match(variable.name)
@@ -166,7 +166,7 @@ def mark_groups(
         grouping.codes,
         evidence.sources,
         only=only,
-        test=not is_found_in_data(variable) if test is None else test,
+        test=not is_found_in_data(evidence.source.table, variable) if test is None else test,
         seed=seed,
         progress=progress,
     )

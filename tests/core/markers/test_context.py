@@ -56,16 +56,16 @@ def test_a_script_without_spaces():
 
 
 def test_the_words_that_carry_an_ngram():
-    words = count_words(["banana ban an", "nab a\u0304n an", "can"])
+    words = context.WordList(count_words(["banana ban an", "nab an\u0304 an", "can"]))
     inside, outside = np.array([[1, 0, 0], [0, 1, 0]], bool)
-    found = context.carrying_words(words, "an", inside, outside, np.array([5, 1, 1]))
+    found = words.carrying("an", inside, outside, np.array([5, 1, 1]))
     assert list(zip(*found, strict=True)) == [
         ("banana", 2, 0),
         ("an", 1, 1),
         ("ban", 1, 0),
         (context.ACROSS_WORDS, 1, 0),
     ]
-    assert context.carrying_words(words, "_b", inside, outside, np.array([2, 0, 0])).words == [
+    assert words.carrying("_b", inside, outside, np.array([2, 0, 0])).words == [
         "ban",
         "banana",
     ]

@@ -4,23 +4,28 @@ Places are found by counting stretches of text as the table was counted, so they
 same letters, word ends and spelling rules.
 """
 
+import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
+from ..counting.characters import distinct_codes, to_codes
 from ..counting.counts import NgramCounts
 from ..counting.options import WORD_MARKER
 from ..groups.passages import CountedText, places_in_runs
 from ..progress import Progress, no_progress, stage
-from ..text.letters import split_units
+from ..text.letters import is_mark
 from ..text.spelling import HYPHENS, LINE_END_HYPHEN
 
 MOST_LINES = 200
+MOST_WORDS = 1000
 ACROSS_WORDS = "(across words)"
 
-_STRETCH = 400
+_BETWEEN_WORDS = f"{WORD_MARKER} {WORD_MARKER}"
+# Characters: the search narrows from long stretches to short ones, and then to words.
+_LONG, _SHORT = 4000, 200
 _AROUND = 45
 _LONGEST_WORD = 40
 # No word, spelling rule or rejoined hyphen is split at a space that follows something else.
@@ -45,30 +50,45 @@ class Carriers(NamedTuple):
     outside: np.ndarray
 
 
-def carrying_words(
-    words: NgramCounts, ngram: str, inside: np.ndarray, outside: np.ndarray, counts: np.ndarray
-) -> Carriers:
-    """`inside` and `outside` are masks of the rows, and `counts` is the n-gram's column.
+class WordList:
+    """The words of the texts, strung together so that an n-gram is found in one pass."""
 
-    The most frequent inside come first.
-    """
-    wanted, bare = split_units(ngram), ngram.strip(WORD_MARKER)
-    columns, times = [], []
-    for column, word in enumerate(words.features):
-        if bare in word:
-            units = [WORD_MARKER, *split_units(word), WORD_MARKER]
-            if found := sum(units[i : i + len(wanted)] == wanted for i in range(len(units))):
-                columns.append(column)
-                times.append(found)
-    names = [*(words.features[column] for column in columns), ACROSS_WORDS]
-    held = words.matrix[:, columns]
-    own, others = (
-        np.append(within := rows.astype(float) @ held * times, counts[rows].sum() - within.sum())
-        for rows in (inside, outside)
-    )
-    order = np.lexsort((-others, -own))
-    order = order[(own + others)[order] > 0]
-    return Carriers([names[i] for i in order], own[order], others[order])
+    def __init__(self, words: NgramCounts) -> None:
+        self._words = words
+        self._codes = to_codes(_BETWEEN_WORDS.join(["", *words.features, ""]))
+        self._starts = np.flatnonzero(self._codes == ord(" "))
+
+    def carrying(
+        self, ngram: str, inside: np.ndarray, outside: np.ndarray, counts: np.ndarray
+    ) -> Carriers:
+        """The most frequent inside come first, up to `MOST_WORDS`.
+
+        `inside` and `outside` are masks of the rows, and `counts` is the n-gram's column.
+        """
+        columns, times = np.unique(self._words_with(ngram), return_counts=True)
+        held = self._words.matrix[:, columns]
+        own, others = (
+            np.append(
+                within := rows.astype(float) @ held * times, counts[rows].sum() - within.sum()
+            )
+            for rows in (inside, outside)
+        )
+        order = np.lexsort((-others, -own))
+        order = order[(own + others)[order] > 0][:MOST_WORDS]
+        names = self._words.features
+        words = [names[columns[i]] if i < len(columns) else ACROSS_WORDS for i in order]
+        return Carriers(words, own[order], others[order])
+
+    def _words_with(self, ngram: str) -> np.ndarray:
+        """A word's column for each time that the n-gram is in it."""
+        first, *rest = to_codes(ngram)
+        ends = np.flatnonzero(self._codes[:-2] == first)
+        for code in rest:
+            ends = ends[self._codes[ends + 1] == code] + 1
+        # With a mark after it, the last letter is another letter.
+        following = self._codes[ends + 1]
+        marks = [code for code in distinct_codes(following) if is_mark(chr(code))]
+        return np.searchsorted(self._starts, ends[~np.isin(following, marks)]) - 1
 
 
 def lines_in_context(
@@ -80,23 +100,30 @@ def lines_in_context(
     places, every document gives its first few.
     """
     quotas = _shared_out(counts.astype(np.intp))
-    stretches: list[_Span] = []
-    for row in np.flatnonzero(quotas).tolist():
-        progress(0)
-        whole, start = text.texts[row], 0
-        while start < len(whole) * min(1, 8 * quotas[row] / counts[row]):
-            end = _space_after(whole, start + _STRETCH)
-            stretches.append((row, start, end))
-            start = end
+    # Where a marker is frequent, the opening of a text is nearly sure to hold enough of it.
+    spans = [
+        (row, 0, math.ceil(len(text.texts[row]) * min(1, 8 * quotas[row] / counts[row])))
+        for row in np.flatnonzero(quotas).tolist()
+    ]
+    for size, report in ((_LONG, stage(progress, 0, 0.7)), (_SHORT, stage(progress, 0.7, 0.9))):
+        spans = _holding(text, list(_stretches(text.texts, spans, size)), quotas, report)
     words = [
         (row, *word.span())
-        for row, start, end in _holding(text, stretches, quotas, stage(progress, 0, 0.8))
+        for row, start, end in spans
         for word in _WORD.finditer(text.texts[row], start, end)
     ]
     return [
         _line(row, text.texts[row], start, end, feature)
-        for row, start, end in _holding(text, words, quotas, stage(progress, 0.8, 1))
+        for row, start, end in _holding(text, words, quotas, stage(progress, 0.9, 1))
     ]
+
+
+def _stretches(texts: Sequence[str], spans: Sequence[_Span], size: int) -> Iterator[_Span]:
+    for row, start, end in spans:
+        while start < end:
+            stop = _space_after(texts[row], min(start + size, end))
+            yield row, start, stop
+            start = stop
 
 
 def _shared_out(counts: np.ndarray) -> np.ndarray:
@@ -136,6 +163,6 @@ def _line(row: int, text: str, start: int, end: int, feature: str) -> Line:
         literal = re.compile(re.escape(feature.strip(WORD_MARKER)), re.IGNORECASE)
         if match := literal.search(text, start, end):
             start, end = match.span()
-        end = min(end, start + _STRETCH)
+        end = min(end, start + _SHORT)
     before, after = text[max(0, start - _AROUND) : start], text[end : end + _AROUND]
     return Line(row, *(" ".join(part.split()) for part in (before, text[start:end], after)))

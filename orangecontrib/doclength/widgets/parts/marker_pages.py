@@ -15,7 +15,6 @@ from .listing import Field, Listing
 from .pages import Pages
 from .plot import GREY, ORANGE, SERIES, Plot
 
-_MOST_WORDS = 1000
 _WIDEST = 105
 _MARKER, _BEFORE = 1, 2  # columns that need more room
 _NO_TEXT = "The table does not hold the texts that were counted."
@@ -94,9 +93,9 @@ class MarkerPages:
         self._pages.setTabVisible(self._pages.indexOf(self.words), shown.carriers is not None)
         if carriers := shown.carriers:
             self.words.show_fields(
-                Field("Word, as counted", carriers.words[:_MOST_WORDS]),
-                Field("Times inside", carriers.inside[:_MOST_WORDS], ",.0f"),
-                Field("Times outside", carriers.outside[:_MOST_WORDS], ",.0f"),
+                Field("Word, as counted", carriers.words),
+                Field("Times inside", carriers.inside, ",.0f"),
+                Field("Times outside", carriers.outside, ",.0f"),
             )
         if shown.lines is None:
             self.lines.show_fields(Field(_NO_TEXT, []))
