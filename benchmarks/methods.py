@@ -11,7 +11,8 @@ from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import adjusted_rand_score
 
 from benchmarks.timing import heading, row
-from orangecontrib.doclength import count_ngrams, normalize, placement_test
+from orangecontrib.doclength import count_ngrams, normalize
+from orangecontrib.doclength.core.groups.passages import stretch_of
 from orangecontrib.doclength.core.reading.folder import load_folder
 from tests.support.corpora import load
 
@@ -21,18 +22,19 @@ DELTA_COLUMNS = (100, 200, 300, 400, 500, None)
 
 class Passages:
     def __init__(self, texts):
-        self.counts = count_ngrams(texts)
-        self.width = self.counts.matrix.shape[1]
-        self.sequences = list(self.counts.passages(texts)(np.arange(self.width)))
+        counts = count_ngrams(texts)
+        self.lengths = counts.lengths
+        self.texts, self.recount = counts.passages(texts)
 
     def draw(self, low, high, random, parts=1):
-        """One passage of log-uniform length from each part of each text."""
-        rows = []
-        for sequence in (p for s in self.sequences for p in np.array_split(s, parts)):
-            size = min(len(sequence), int(np.exp(random.uniform(np.log(low), np.log(high)))))
-            start = random.integers(len(sequence) - size + 1)
-            rows.append(np.bincount(sequence[start : start + size], minlength=self.width))
-        return np.array(rows)
+        """One passage of log-uniform length, in letter pairs, from each part of each text."""
+        passages = []
+        for text, length in zip(self.texts, self.lengths, strict=True):
+            for part in range(parts):
+                share = min(1 / parts, np.exp(random.uniform(np.log(low), np.log(high))) / length)
+                start = part / parts + random.uniform(0, 1 / parts - share)
+                passages.append(stretch_of(text, start, start + share))
+        return self.recount(passages)[0].toarray()
 
 
 def cosine_delta(counts, columns):
@@ -61,7 +63,7 @@ def compare_normalizations(title, passages, labels, low, high, parts=1):
 
 def by_source(title, texts, shortest, low, high):
     passages = Passages([text for text in texts if len(text) >= shortest])
-    compare_normalizations(title, passages, range(len(passages.sequences)), low, high, parts=3)
+    compare_normalizations(title, passages, range(len(passages.texts)), low, high, parts=3)
 
 
 def normalizations(novels, folders):
@@ -88,19 +90,6 @@ def labelled(name, key):
     return [t for t, r in zip(texts, real, strict=True) if r], np.array(labels)[real]
 
 
-def passages_and_draws():
-    heading("middle-english: 500 pairs find their source", "Sources", "Passages", "Random draws")
-    texts = load("middle-english")[0]
-    counts = count_ngrams(texts)
-    for share in (0.25, 0.5, 0.9):
-        curves = [
-            placement_test(counts.matrix, passages=passages, longest_share=share).overall
-            for passages in (counts.passages(texts), None)
-        ]
-        row(f"longest {share:.0%}", *(f"{c.share[c.sizes == 500][0]:.0%}" for c in curves))
-
-
 if __name__ == "__main__":
     novel_passages = Passages(load("novels")[0])
     normalizations(novel_passages, sys.argv[1:])
-    passages_and_draws()

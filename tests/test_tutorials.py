@@ -59,7 +59,7 @@ def test_lesson_4(lesson):
     assert len(distances(lesson, "Tree after filtering")) == 109
     assert "under 1,685 letter pairs" in headline(lesson, FILTER)
     assert headline(lesson, "Length Diagnostics").endswith("filter.")
-    assert lesson["Placement Test"].outcome.view.cuts[0].length == pytest.approx(195, rel=0.15)
+    assert lesson["Placement Test"].outcome.view.cuts[0].length == pytest.approx(740, rel=0.15)
     lesson[THRESHOLD].controls.spread["corrected"].click()
     assert headline(lesson, FILTER).startswith("35 of 134 documents are too short (under 2,070 ")
 

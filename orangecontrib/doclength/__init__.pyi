@@ -22,5 +22,7 @@ from .tables.joining import join_documents as join_documents
 from .tables.markers import group_markers as group_markers
 from .tables.methods import methods_paragraph as methods_paragraph
 from .tables.normalizing import LengthNormalizer as LengthNormalizer
+from .tables.placer_learner import PlacerLearner as PlacerLearner
+from .tables.placing import place_documents as place_documents
 from .tables.thresholds import SampleSizeThreshold as SampleSizeThreshold
 from .tables.trees.script import document_tree as document_tree

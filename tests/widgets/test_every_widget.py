@@ -26,6 +26,7 @@ ON_COUNTS = [
     "Length Diagnostics",
     "Placement Test",
     "Document Tree",
+    "Document Placer",
     "Group Markers",
     "Join Documents",
 ]
@@ -36,6 +37,9 @@ WITH_PLOTS = [name for name in ON_COUNTS if name not in ("Length Normalizer", "J
 def connected(flow, name, texts=None):
     texts = dialect_table() if texts is None else texts
     table = texts if name in ON_TEXTS else SampleSizeThreshold()(NgramCounter()(texts))
+    if name == "Document Placer" and table.domain.class_var:
+        with table.unlocked_reference():
+            table.Y = np.where(np.arange(len(table)) < 3, np.nan, table.Y)
     widget = flow.add(name)
     link = flow.link(flow.source(table), widget)
     flow.wait()
@@ -43,7 +47,8 @@ def connected(flow, name, texts=None):
 
 
 def outputs(flow, widget):
-    return [flow.output(widget, channel.name) for channel in flow.node(widget).output_channels()]
+    names = [channel.name for channel in flow.node(widget).output_channels()]
+    return [flow.output(widget, name) for name in names if name != "Learner"]
 
 
 def test_the_category_has_eight_widgets_with_their_own_icons():

@@ -1,191 +1,181 @@
 """Placement Test."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from Orange.data import Table, Variable
+from Orange.data import Table
 from Orange.widgets.widget import Output
 
-from ..core.groups.placement import RESAMPLES, Curve, Placement
-from ..core.phrases import counted, listed
-from ..core.progress import Progress, stage
-from ..core.threshold.rule import Rule, Threshold, is_short
+from ..core.groups.placement import Placement
+from ..core.phrases import counted
+from ..core.progress import Progress
+from ..core.threshold.rule import is_short
 from ..tables.frequencies import Frequencies
-from ..tables.placement import other_groups, place_table, placement_table
+from ..tables.known_groups import cautions, remarks
+from ..tables.placement import Finding, TablePlacement
 from .parts.form import AUTOMATIC, Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
-from .parts.group_choice import GroupChoice, class_column, cluster_column
+from .parts.group_controls import GroupControls
 from .parts.listing import Field, Listing
 from .parts.outcome import Memo, Outcome
+from .parts.placement_curves import draw_curve, draw_overall, set_curve_axes
 from .parts.plot import BLUE, GREY, SERIES, Plot, faint
 from .parts.settings import saved
 from .parts.threshold_plots import Cut, draw_cuts
 
-_MOST_CURVES = 60
+_MOST_CURVES = 30
 
 
 class _View(NamedTuple):
-    source: Frequencies
-    placement: Placement
-    grouped: bool
+    test: TablePlacement
     target: float
     cuts: list[Cut]
     documents: list[Field]
 
+    @property
+    def placement(self) -> Placement:
+        return self.test.placement
+
 
 class OWPlacementTest(FrequencyWidget):
     name = "Placement Test"
-    description = "Test how long a text must be to land in its own group."
+    description = "Check: how long must a text be to land in its own group?"
     icon = "icons/placement.svg"
     priority = 100
-    keywords = "placement test, resampling, sample size, attribution, stability"
+    keywords = "placement test, cross-validation, sample size, attribution, stability"
     graph_name = "pages.plot"
 
     class Outputs:
         data = Output("Data", Table)
 
+    settings_version = 2
     group_column = saved(AUTOMATIC)
+    set_aside = saved(AUTOMATIC)
     target_percent = saved(95)
-    longest_percent = saved(25)
+    longest_percent = saved(100)
     seed = saved(0)
 
     def __init__(self) -> None:
         super().__init__()
-        self._placement = Memo()
+        self._test = Memo()
         form = Form(self, "Test")
-        tip = "A class, or clusters from Hierarchical Clustering or k-Means."
-        self._groups = GroupChoice(
-            form.choice("Groups:", "group_column", tip=tip),
-            "Each document its own",
-            lambda data: cluster_column(data) or class_column(data),
-        )
-        tip = "The share of samples that must land in their own group."
+        tip = "A value such as “Disputed”, which marks documents whose group is not known."
+        self._groups = GroupControls(form, "Each text its own", "Not a group:", tip)
+        tip = "The share of passages that must land in their own group."
         form.number("Target:", "target_percent", (1, 100), tip, suffix="%")
-        tip = "Samples are drawn from this share of each group's documents."
-        form.number("From the longest:", "longest_percent", (1, 100), tip, suffix="%")
-        form.number("Seed:", "seed", (0, 10**9), "Another seed gives other samples.")
+        form = Form(self, "Expert settings", folded=True)
+        tip = "Under 100%, only the longest documents of each group are tested."
+        form.number("Documents tested:", "longest_percent", (1, 100), tip, suffix="%")
+        form.number("Random draw no.:", "seed", (0, 10**9), "Another number gives other passages.")
         self.overall = self.pages.add("Overall", Plot())
         self.by_group = self.pages.add("By group", Plot())
         self.listing = self.pages.add("Documents", Listing(stretch_last=True))
         self.finish_controls()
 
+    @classmethod
+    def migrate_settings(cls, settings: dict[str, Any], version: int | None) -> None:
+        # The old default tested only the longest quarter, which flattered the result.
+        if version == 1 and settings.get("longest_percent") == 25:
+            settings["longest_percent"] = 100
+
     def use_table(self, data: Table | None) -> None:
         super().use_table(data)
-        self._placement = Memo()
+        self._test = Memo()
         self._groups.offer(data)
 
+    def show_settings(self) -> None:
+        self._groups.offer_values()
+
     def analysis(self) -> Analysis:
-        memo, read_corpus, target = self._placement, self.corpus_reader(), self.target_percent / 100
-        groups, share, seed = self._groups.variable, self.longest_percent / 100, self.seed
+        memo, read_groups, target = self._test, self._groups.reader(), self.target_percent / 100
+        chosen, share, seed = self._groups.key, self.longest_percent / 100, self.seed
 
         def run(source: Frequencies, progress: Progress) -> Outcome:
-            formula = Threshold(read_corpus(source, stage(progress, 0, 0.05)), Rule())
-            counts, report = formula.corpus.counts, stage(progress, 0.05, 1)
-            placement = memo.get(
-                (source, groups, share, seed),
-                lambda: place_table(source, counts, groups, share, seed, report),
+            test = memo.get(
+                (source, chosen, share, seed),
+                lambda: TablePlacement.run(source, read_groups(source), share, seed, progress),
             )
-            return _outcome(source, placement, groups, target, formula.length, seed)
+            return _outcome(test, target)
 
         return run
 
     def display(self, view: _View) -> None:
-        source, placement, grouped, target, cuts, documents = view
-        overall, unit = placement.overall, source.unit
-        for plot in (self.overall, self.by_group):
-            titles = f"Length of the sample, in {unit}", "Placed in their own group"
-            plot.set_axes(*titles, log_x=True, percent_y=True)
-            plot.setYRange(0, 1)
-        curves = list(placement.by_group.items())
-        has_colours = len(curves) <= len(SERIES)
-        drawn = [(self.overall, "all samples", overall, BLUE, True)]
-        for index, (group, curve) in enumerate(curves[:_MOST_CURVES]):
-            name = group if grouped else source.names[group]
+        test, target, cuts, documents = view
+        placement, unit = test.placement, test.source.unit
+        draw_overall(self.overall, placement.held_out, unit)
+        set_curve_axes(self.by_group, unit)
+        weakest_first = sorted(placement.by_group.items(), key=lambda item: item[1].share[-1])
+        has_colours = len(weakest_first) <= len(SERIES)
+        for index, (group, curve) in enumerate(weakest_first[:_MOST_CURVES]):
             colour = SERIES[index] if has_colours else faint(BLUE, 110)
-            drawn.append((self.by_group, name, curve, colour, has_colours))
-        for plot, name, curve, colour, is_named in drawn:
-
-            def describe(i: int, name: str = name, curve: Curve = curve) -> str:
-                return (
-                    f"{name}, {curve.sizes[i]:,} {unit}: {curve.share[i]:.0%} "
-                    f"({curve.low[i]:.0%} to {curve.high[i]:.0%})"
-                )
-
-            plot.line(curve.sizes, curve.share, colour, name * is_named, width=1 + is_named)
-            if is_named:
-                label = "95% interval" if plot is self.overall else ""
-                plot.band(curve.sizes, curve.low, curve.high, colour, label)
-            plot.points(curve.sizes, curve.share, colour, describe, size=5)
+            draw_curve(self.by_group, curve, colour, test.name_of(group), unit, has_colours)
         if not has_colours:
-            shown = f"{min(len(curves), _MOST_CURVES)} groups"
-            self.by_group.note(f"A line for each of {shown}; point at one for its name.")
+            shown = f"the {_MOST_CURVES} weakest" if len(weakest_first) > _MOST_CURVES else "the"
+            self.by_group.note(f"A line for each of {shown} groups; point at one for its name.")
         for plot in (self.overall, self.by_group):
-            ends = overall.sizes[[0, -1]]
+            ends = placement.overall.sizes[[0, -1]]
             plot.line(ends, [target] * 2, GREY, f"target, {target:.0%}", width=1)
             draw_cuts(plot, cuts)
         self.listing.show_fields(*documents)
 
 
-def _outcome(
-    source: Frequencies,
-    placement: Placement,
-    groups: Variable | None,
-    target: float,
-    formula: float | None,
-    seed: int,
-) -> Outcome:
-    curve, unit = placement.overall, source.unit
-    length = curve.length_for(target)
-    home = f"their own group in “{groups.name}”" if groups else "their own document"
-    if length is None:
-        headline = f"Samples never reach {target:.0%} in {home}."
-        detail = (
-            f"The longest tested, {curve.sizes[-1]:,} {unit}, reach {curve.share[-1]:.0%}. The "
-            "groups are too alike for samples of that size, and too few documents allow longer "
-            "ones, so no threshold is passed on."
-        )
-    else:
-        headline = f"From {length:,.0f} {unit}, {target:.0%} of samples land in {home}."
-        short = is_short(source.lengths, length).sum()
-        detail = f"Shorter than that: {short:,} of {counted(len(source.lengths), 'document')}."
-        if length == curve.sizes[0]:
-            detail += " Shorter samples were not tested."
-    if formula is not None:
-        detail += f" The paper's formula gives {formula:,.0f}."
-    kind = "real passages" if placement.from_passages else "random draws from the counts"
-    sources = counted(len(placement.sources), "long document")
-    detail += f" The samples are {kind}, from {sources}."
-
-    notes = []
-    if not placement.from_passages:
-        notes.append(
-            "The table does not hold the counted text, so this result is optimistic: real "
-            "passages need to be longer."
-        )
-    if groups and placement.groups_without_sources:
-        names = listed(placement.groups_without_sources)
-        notes.append(f"Too short for the overall curve: {names}. See By group.")
-    others = other_groups(source, placement, groups is not None)
-    table = placement_table(source, placement, others)
+def _outcome(test: TablePlacement, target: float) -> Outcome:
+    source, groups, placement, _ = test
+    finding = test.finding(target)
+    warnings = cautions(source, placement.held_out, groups)
+    if finding.length is None:
+        warnings.append(finding.sentence)
     documents = [
-        Field("Document", [source.names[row] for row in range(len(table))]),
+        Field("Document", [source.names[row] for row in range(len(source.lengths))]),
         Field("Length", source.lengths, ",.0f"),
         Field("Stays in group" if groups else "A half finds the rest", placement.stays, ".0%"),
-        Field("Otherwise goes to", others),
+        Field("Otherwise goes to", test.others()),
     ]
+    upstream = source.cut or (source.threshold and source.threshold.length)
     cuts = [
-        Cut(value, f"{label}: {value:,.0f}", chosen)
-        for value, label, chosen in ((length, "this test", True), (formula, "the formula", False))
-        if value is not None
+        Cut(length, f"{label}: {length:,.0f}", chosen)
+        for length, label, chosen in (
+            (finding.length, "this test", True),
+            (upstream, "filtered at" if source.cut else "threshold from upstream", False),
+        )
+        if length
     ]
     return Outcome(
-        headline,
-        detail,
-        detail=f"We drew samples of {curve.sizes[0]:,} to {curve.sizes[-1]:,} {unit} (seed {seed}) "
-        "and assigned each to the group with the nearest pooled proportions, by Euclidean "
-        f"distance, never comparing a sample with counts that contain it. {headline} {detail} "
-        f"Each document was also resampled {RESAMPLES} times.",
-        outputs={"data": source.with_threshold(table, length, "the placement test")},
-        warnings=[headline] if length is None else [],
-        notes=notes,
-        view=_View(source, placement, groups is not None, target, cuts, documents),
+        finding.sentence,
+        _next_step(test, finding),
+        detail=_detail(test, finding),
+        outputs={"data": test.table(finding)},
+        warnings=warnings,
+        notes=remarks(placement.held_out, groups) if groups else [],
+        view=_View(test, target, cuts, documents),
     )
+
+
+def _next_step(test: TablePlacement, finding: Finding) -> str:
+    if test.groups and test.groups.are_clusters:
+        return "Choose groups that were known beforehand, or check the clusters in Document Tree."
+    if test.groups is None:
+        return "To learn how long a text must be to show its author or dialect, choose groups."
+    if finding.length is None:
+        hint = "" if test.source.unit == "words" else ", or count words, which tell more"
+        return f"No length is passed on. Lower the target{hint}."
+    lengths = test.source.lengths
+    short = is_short(lengths, finding.length).sum()
+    return (
+        f"{test.interval_sentence(finding)} Shorter: {short:,} of "
+        f"{counted(len(lengths), 'document')}; Document Placer says how sure each one is."
+    )
+
+
+def _detail(test: TablePlacement, finding: Finding) -> str:
+    kind = "real passages" if test.placement.from_passages else "random draws from the counts"
+    sentences = [
+        "This length answers: how much text does it take to tell these groups apart? Report it "
+        "when you assign texts to groups. Sample-Size Threshold answers another question: from "
+        "what length are a text's frequencies steady? Report that one when you filter before "
+        f"clustering. The samples are {kind}, and every group weighs the same."
+    ]
+    if finding.length == test.placement.overall.sizes[0]:
+        sentences.append("Shorter samples were not tested.")
+    if test.source.cut:
+        sentences.append("The documents that were filtered out had no part in the test.")
+    return " ".join(sentences)

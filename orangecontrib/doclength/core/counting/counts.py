@@ -4,21 +4,20 @@ from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, cast
 
 import numpy as np
 import scipy.sparse as sp
 
 from ..errors import InputError
-from ..groups.sampling import Passages
+from ..groups.passages import CountedText
 from ..progress import Progress, no_progress, stage
 from ..text.spelling import AS_WRITTEN, Spelling
 from .alphabet import Alphabet
 from .blocks import BLOCK_CHARACTERS, Block, read_blocks
-from .keys import examples, rank_sequences
 from .ledger import Ledger, Tally, Vocabulary
-from .ngrams import NgramVocabulary, _are_ngrams
+from .ngrams import NgramVocabulary
 from .options import Boundaries, CountingOptions
 from .words import WordVocabulary
 
@@ -72,9 +71,9 @@ class NgramCounts:
         padded.resize(rows, width + 1)
         return padded[:, [column_of.get(ngram, width) for ngram in ngrams]]
 
-    def passages(self, texts: Iterable[str | None]) -> Passages:
+    def passages(self, texts: Iterable[str | None]) -> CountedText:
         """The counted texts, in the form that `placement_test` samples from."""
-        return ngram_passages(as_texts(texts), self.options, self.ngrams)
+        return CountedText(as_texts(texts), partial(recount, self.options, self.features))
 
     def __repr__(self) -> str:
         rows, width = self.matrix.shape
@@ -185,36 +184,6 @@ def _map_on_threads(
                 yield running.popleft().result()
         while running:
             yield running.popleft().result()
-
-
-def ngram_passages(
-    texts: Sequence[str], options: CountingOptions, ngrams: Sequence[str]
-) -> Passages:
-    return lambda columns: ngram_sequences(texts, options, [ngrams[c] for c in columns])
-
-
-def ngram_sequences(
-    texts: Sequence[str], options: CountingOptions, ngrams: Sequence[str]
-) -> Iterator[np.ndarray]:
-    """Each text as the positions of its n-grams in `ngrams`; len(ngrams) for others."""
-    column_of = {ngram: column for column, ngram in enumerate(ngrams)}
-    alphabet = Alphabet(options)
-    pieces: list[np.ndarray] = []
-    for block in read_blocks(texts, alphabet, options, no_progress):
-        windows = [
-            block.symbols[k : max(0, len(block.symbols) - options.n + 1) + k]
-            for k in range(options.n)
-        ]
-        positions = np.flatnonzero(_are_ngrams(windows, options))
-        ranks, distinct = rank_sequences([window[positions] for window in windows])
-        firsts = positions[examples(ranks, distinct)]
-        names = ["".join(alphabet.letters[w[first]] for w in windows) for first in firsts]
-        own = np.array([column_of.get(name, len(ngrams)) for name in names], np.int32)
-        pieces.append(own.take(ranks))
-        if not block.continues:
-            row_ends = np.searchsorted(positions, block.row_starts[1:])
-            yield from np.split(np.concatenate(pieces), row_ends)
-            pieces = []
 
 
 def as_texts(texts: Iterable[str | None]) -> list[str]:

@@ -58,20 +58,31 @@ class Scoring(NamedTuple):
         weight = max(total - np.square(lengths, dtype=float).sum() / total, 1)
         return cls(mean, np.maximum(scatter - noise, 0) / weight)
 
-    def score(self, counts: Matrix, lengths: np.ndarray) -> Scores:
-        """Empty passages, and columns that the fitted passages lack, score zero."""
+    def score(
+        self,
+        counts: Matrix,
+        lengths: np.ndarray,
+        bend: float = 1,
+        weights: np.ndarray | None = None,
+    ) -> Scores:
+        """Empty passages, and columns that the fitted passages lack, score zero.
+
+        Scores are nearly linear up to `bend` deviations, and are multiplied by `weights`.
+        """
         counts = sp.csr_matrix(counts)
         steps = np.rint(np.log2(np.maximum(lengths, 1)) * _STEPS_PER_DOUBLING)
         distinct, bands = np.unique(np.where(lengths > 0, steps, -1), return_inverse=True)
         noise = self.mean * (1 - self.mean) / 2 ** (distinct[:, None] / _STEPS_PER_DOUBLING)
         variances = np.where((noise > 0) & (distinct[:, None] >= 0), self.variance + noise, np.inf)
-        scales, mean = (variances**-0.5).astype(np.float32), self.mean.astype(np.float32)
-        absent = np.arcsinh(-mean * scales)
+        scales, mean = (variances**-0.5 / bend).astype(np.float32), self.mean.astype(np.float32)
+        weights = np.ones_like(mean) if weights is None else weights.astype(np.float32)
+        absent = np.arcsinh(-mean * scales) * weights
 
         sizes = np.diff(counts.indptr)
         cells = np.repeat(bands * len(mean), sizes) + counts.indices
         shares = (counts.data / np.repeat(np.maximum(lengths, 1), sizes)).astype(np.float32)
         values = np.arcsinh((shares - mean.take(counts.indices)) * scales.take(cells))
+        values *= weights.take(counts.indices)
         replaced = absent.take(cells)
 
         def in_cells(data: np.ndarray) -> sp.csr_matrix:

@@ -1,0 +1,271 @@
+"""Document Placer beside Cosine Delta and an SVM: python -m benchmarks.placing [section ...]
+
+Sizes are in characters. docs/methods/placing.md explains the tests.
+"""
+
+import sys
+import warnings
+from functools import cache
+from itertools import product
+
+import numpy as np
+from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
+from sklearn.preprocessing import normalize
+from sklearn.svm import LinearSVC
+
+from benchmarks.inputs import as_table, short_documents
+from benchmarks.timing import best_of, heading, ms, row
+from orangecontrib.doclength import (
+    NgramCounter,
+    count_ngrams,
+    count_words,
+    place_documents,
+    placement_test,
+)
+from orangecontrib.doclength.core.groups.calibration import NONE, PLACED
+from orangecontrib.doclength.core.groups.documents import Documents
+from orangecontrib.doclength.core.groups.placer import Placer
+from tests.support.corpora import load
+from tests.support.made_up import text_table
+
+SIZES = (1000, 2000, 4000, 8000, 16_000, 32_000)
+COLUMNS = (300, 1000, 3000, 5000)
+
+
+class Study:
+    """Known texts, counted as the Counter does by default, and each method learnt on them."""
+
+    def __init__(self, texts, labels, count=count_words, with_text=True):
+        self.names, self.groups = np.unique(labels, return_inverse=True)
+        counts = count(texts, top=5000)
+        self.text = counts.passages(texts)
+        self.known = Documents.checked(counts.matrix, counts.lengths, self.text)
+        learnt = self.known if with_text else self.known._replace(text=None)
+        self.placer = Placer.fit(learnt, self.groups, len(self.names))
+
+    def count(self, texts):
+        return Documents(*self.text.recount(texts), self.text._replace(texts=texts))
+
+    def ours(self, documents):
+        return self.placer.place(documents).best
+
+    def peers(self):
+        """Every setting of each peer, as functions from documents to groups."""
+        for columns, by_centre in product(COLUMNS, (False, True)):
+            yield "Cosine Delta", self.delta(columns, by_centre)
+        for size, columns, cost in product((4000, 16_000), COLUMNS[1::2], (1, 10)):
+            yield "SVM", self.svm(size, columns, cost)
+
+    def delta(self, columns, by_centre):
+        def shares(documents):
+            return documents.counts[:, :columns].toarray() / documents.lengths.clip(1)[:, None]
+
+        known, groups = shares(self.known), self.groups
+        mean, deviation = known.mean(0), known.std(0) + 1e-12
+        scores = normalize((known - mean) / deviation)
+        if by_centre:
+            groups = np.arange(len(self.names))
+            scores = normalize((groups[:, None] == self.groups) @ scores)
+        return lambda new: groups[((shares(new) - mean) / deviation @ scores.T).argmax(1)]
+
+    def svm(self, size, columns, cost):
+        per_character = self.known.lengths.sum() / sum(map(len, self.text.texts))
+        cut = self.known.cut(size * per_character)
+        weighting = TfidfTransformer(sublinear_tf=True)
+        model = LinearSVC(C=cost, class_weight="balanced", fit_intercept=False, random_state=0)
+        model.fit(weighting.fit_transform(cut.counts[:, :columns]), self.groups[cut.documents])
+        return lambda new: model.predict(weighting.transform(new.counts[:, :columns]))
+
+
+def passages(texts, labels, size, each, random):
+    rows = np.repeat([i for i, text in enumerate(texts) if len(text) >= size], each).astype(int)
+    starts = [random.integers(len(texts[i]) - size + 1) for i in rows]
+    return [texts[i][at : at + size] for i, at in zip(rows, starts, strict=True)], labels[rows]
+
+
+@cache
+def labelled(name):
+    """The texts of the groups that have three or more, cut at 200,000, and their groups."""
+    texts, index = load(name)
+    labels = [
+        entry["source"].split()[7] if "source" in entry else list(entry.values())[-1]
+        for entry in index
+    ]
+    real = [labels.count(x) > 2 and x not in ("", "Other") for x in labels]
+    return np.array([text[:200_000] for text in texts], object)[real], np.array(labels)[real]
+
+
+def thirds(labels):
+    """Three masks, each of every third work of each group."""
+    places = np.argsort(np.argsort(labels, kind="stable"))
+    return [places % 3 == third for third in range(3)]
+
+
+def share_right(title, name, sizes, count=count_words):
+    texts, labels = labelled(name)
+    random, hits = np.random.default_rng(0), {}
+    for is_new in thirds(labels):
+        study = Study(texts[~is_new], labels[~is_new], count)
+        bare = Study(texts[~is_new], labels[~is_new], count, with_text=False)
+        tests = [passages(texts[is_new], labels[is_new], size, 20, random) for size in sizes]
+        tests = [(study.count(new), truth) for new, truth in tests]
+        methods = [("Placer", study.ours), ("Placer, counts alone", bare.ours), *study.peers()]
+        for setting, (method, guess) in enumerate(methods):
+            found = [((study.names[guess(new)] == truth).sum(), len(truth)) for new, truth in tests]
+            hits.setdefault(method, {}).setdefault(setting, []).append(found)
+    heading(f"Share placed right: {title}", "Method", *(f"{size:,}" for size in sizes))
+    for method, settings in hits.items():
+        right, tried = np.sum(list(settings.values()), 1).T
+        row(method, *(f"{share:.0%}" for share in (right / tried).max(1)))
+
+
+def novels():
+    share_right("novels, words", "novels", (*SIZES, 64_000, 128_000))
+
+
+def other_corpora():
+    share_right("novels, letter pairs", "novels", SIZES, count_ngrams)
+    for name in ("latin", "middle-english", "old-english-poems"):
+        share_right(f"{name}, words", name, (250, 500, 1000, 2000))
+        share_right(f"{name}, letter pairs", name, (250, 500, 1000, 2000), count_ngrams)
+
+
+def calibration_error(probabilities, right):
+    """The mean gap between probability and share right, over ten bands of probability."""
+    bands = np.minimum(probabilities * 10, 9).astype(int)
+    return np.abs(np.bincount(bands, probabilities - right)).sum() / len(right)
+
+
+def draws(name, groups, rounds, random, count=count_words):
+    """Studies of some groups, with masks of their held-out works and of the strangers."""
+    texts, labels = labelled(name)
+    for done in range(rounds):
+        is_member = np.isin(labels, random.permutation(np.unique(labels))[:groups])
+        is_new = thirds(labels)[done % 3]
+        study = Study(texts[is_member & ~is_new], labels[is_member & ~is_new], count)
+        yield study, is_member & is_new, ~is_member
+
+
+def answers():
+    columns = "Placed", "Of those, right", "Calibration error", "Strangers placed", "Strangers none"
+    heading("Answers, on words", "Corpus", "Groups", "Size", *columns)
+    for name, groups, rounds, sizes in (
+        ("novels", 20, 15, (1000, 4000, 16_000)),
+        ("novels", 5, 24, (4000, 16_000)),
+        ("novels", 2, 60, (4000, 16_000)),
+        ("latin", 2, 18, (2000, 16_000)),
+        ("old-english-poems", 4, 18, (500, 2000)),
+    ):
+        texts, labels = labelled(name)
+        random, found = np.random.default_rng(0), {size: ([], []) for size in sizes}
+        for study, is_new, is_stranger in draws(name, groups, rounds, random):
+            for size, (members, strangers) in found.items():
+                new, truth = passages(texts[is_new], labels[is_new], size, 10, random)
+                given = study.placer.place(study.count(new))
+                members.append([study.names[given.best] == truth, given.probability, given.kinds])
+                new, _ = passages(texts[is_stranger], labels[is_stranger], size, 4, random)
+                strangers.append(study.placer.place(study.count(new)).kinds)
+        for size, (members, strangers) in found.items():
+            (right, probability, kinds), others = np.hstack(members), np.hstack(strangers)
+            shares = kinds == PLACED, right[kinds == PLACED], others == PLACED, others == NONE
+            cells = [f"{share.mean():.1%}" for share in shares]
+            cells.insert(2, f"{calibration_error(probability, right):.3f}")
+            row(name, groups, f"{size:,}", *cells)
+
+
+def languages():
+    heading("Other languages among English novels", "Unit", "Groups", "Tried", "Placed", "None")
+    texts = [t for t, entry in zip(*load("scripts"), strict=True) if entry["iso639_3"] != "eng"]
+    texts += [*load("latin")[0][:5], *load("old-english-poems")[0][:20]]
+    random = np.random.default_rng(0)
+    cuts = [passages(texts, np.zeros(len(texts)), size, 3, random)[0] for size in (100, *SIZES)]
+    foreign = [*texts, *(passage for cut in cuts for passage in cut)]
+    for (unit, count), (groups, rounds) in product(
+        (("words", count_words), ("letter pairs", count_ngrams)), ((2, 15), (20, 3))
+    ):
+        studies = (study for study, *_ in draws("novels", groups, rounds, random, count))
+        kinds = np.hstack([study.placer.place(study.count(foreign)).kinds for study in studies])
+        row(
+            unit,
+            groups,
+            f"{len(kinds):,}",
+            (kinds == PLACED).sum(),
+            f"{(kinds == NONE).mean():.0%}",
+        )
+
+
+def federalist():
+    columns = "Known right", "Disputed nearest Madison", "Placed"
+    heading("The Federalist, on words", "Groups", *columns)
+    texts, index = load("federalist")
+    texts, labels = np.array(texts, object), np.array([entry["author"] for entry in index])
+    authors = ["Hamilton", "Madison", "Jay", "Hamilton and Madison"]
+    for number in (2, 3, 4):
+        is_known = np.isin(labels, authors[:number])
+        study = Study(texts[is_known], labels[is_known])
+        given = study.placer.place(study.count(texts[labels == "Disputed"].tolist()))
+        right = f"{(study.placer.held_out.best == study.groups).sum()} of {is_known.sum()}"
+        nearest = (study.names[given.best] == "Madison").sum()
+        row(", ".join(authors[:number]), right, nearest, (given.kinds == PLACED).sum())
+
+
+def lengths():
+    columns = "Runs with a length", "Median length, in words", "Right on new works"
+    heading("Placement Test's length", "Corpus", "Target", *columns)
+    for name in ("novels", "latin", "old-english-poems"):
+        texts, labels = labelled(name)
+        random, found = np.random.default_rng(0), {0.7: [], 0.8: [], 0.9: [], 0.95: []}
+        for is_new in thirds(labels):
+            study = Study(texts[~is_new], labels[~is_new])
+            new, truth = study.count(texts[is_new].tolist()), labels[is_new]
+            for target, runs in found.items():
+                if length := study.placer.held_out.right.length_for(target):
+                    rows = np.repeat(np.flatnonzero(new.lengths >= length), 40)
+                    guesses = study.ours(Documents(*new.sample(rows, length, random, id)))
+                    right = study.names[guesses] == truth[rows]
+                    by_group = [right[truth[rows] == group].mean() for group in set(truth[rows])]
+                    runs.append((length, np.mean(by_group)))
+        for target, runs in found.items():
+            sizes, shares = np.reshape(runs, (-1, 2)).T
+            cells = (f"{np.median(sizes):,.0f}", f"{shares.mean():.1%}") if runs else "––"
+            row(name, f"{target:.0%}", f"{len(runs)} of 3", *cells)
+
+
+def speed():
+    heading("Placing", "Task", "Time", "CountVectorizer", "Ratio")
+    texts, index = load("novels")
+    authors = np.array([entry["author"] for entry in index])
+    fragments = passages(texts, authors, 2000, 14, np.random.default_rng(0))[0][:1000]
+    for share in (4, 2, 1):
+        known = [text[: len(text) // share] for text in texts]
+        tables = text_table(known, classes=authors.tolist()), text_table(fragments[::share])
+
+        def place(tables=tables):
+            with warnings.catch_warnings(action="ignore"):  # the fragments are of known novels
+                place_documents(NgramCounter(unit="words")(tables[0]), tables[1])
+
+        whole = [*known, *fragments[::share]]
+        ours, peer = (
+            best_of(2, place),
+            best_of(2, lambda t=whole: CountVectorizer().fit_transform(t)),
+        )
+        task = f"Count and place: 1/{share} of 75 novels and 1,000 fragments"
+        row(task, ms(ours), ms(peer), f"{ours / peer:.1f}")
+    scraps = short_documents()
+    counts, groups = count_ngrams(scraps), as_table(scraps, 5).Y
+    test = best_of(
+        1, lambda: placement_test(counts.matrix, groups, passages=counts.passages(scraps))
+    )
+    row("Placement Test: 100,000 documents in 5 groups", ms(test), "–", "–")
+
+
+SECTIONS = {
+    section.__name__: section
+    for section in (novels, answers, languages, federalist, lengths, other_corpora, speed)
+}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(SECTIONS):
+        sys.exit(f"The sections are: {', '.join(SECTIONS)}.")
+    for chosen in sys.argv[1:] or SECTIONS:
+        SECTIONS[chosen]()

@@ -1,0 +1,88 @@
+"""What the Placer found, in sentences."""
+
+import numpy as np
+
+from ..core.groups.calibration import ANSWERS, NONE, PLACED, SURE_ENOUGH
+from ..core.phrases import counted, listed
+from .placing import Placing
+
+_MOST_FEATURES = 6
+_WORTH_NAMING = 0.05
+
+
+def percent(probability: float) -> str:
+    """Never 100%, which no test on a few works can show."""
+    return "over 99%" if probability >= 0.995 else f"{probability:.0%}"
+
+
+def summary(placing: Placing) -> str:
+    kinds, best = placing.answers.kinds, placing.answers.best
+    placed, unsure, none = np.bincount(kinds, minlength=len(ANSWERS))
+    homes = np.unique(best[kinds == PLACED])
+    home = f" with “{placing.groups.names[homes[0]]}”" if len(homes) == 1 else ""
+    return (
+        f"Of {counted(len(kinds), 'document')}: {placed:,} placed{home}, {unsure:,} unsure, "
+        f"{none:,} like no group."
+    )
+
+
+def known_sentence(placing: Placing) -> str:
+    held_out = placing.placer.held_out
+    tested = held_out.best >= 0
+    right = (held_out.best == placing.groups.codes)[tested].sum()
+    return (
+        f"Held out in turn, {right:,} of {counted(tested.sum(), 'known document')} land in their "
+        "own group."
+    )
+
+
+def candidates(placing: Placing, row: int) -> np.ndarray:
+    """The groups, likeliest first."""
+    learnt = np.flatnonzero(placing.placer.classifier.is_learnt)
+    return learnt[np.argsort(-placing.answers.probabilities[row, learnt], kind="stable")]
+
+
+def answer_sentence(placing: Placing, row: int) -> str:
+    """Without its subject, the document."""
+    answers, length = placing.answers, placing.documents.lengths[row]
+    probabilities, unit = answers.probabilities[row], placing.source.unit
+    if length < placing.placer.calibration.sizes[0]:
+        return f"is too short to judge (length {length:.0f}, in {unit})."
+    if answers.kinds[row] == NONE:
+        return "resembles none of the groups."
+    ranked = candidates(placing, row)[:3]
+    named = [
+        f"“{placing.groups.names[group]}” ({percent(probabilities[group])})"
+        for group in ranked
+        if group == ranked[0] or probabilities[group] >= _WORTH_NAMING
+    ]
+    if answers.kinds[row] == PLACED:
+        return f"is placed with {named[0]}."
+    if probabilities[ranked[0]] >= SURE_ENOUGH:
+        sentence = f"is closest to {named[0]}, but an outsider's text could be as close."
+    else:
+        sentence = f"cannot be placed surely. The likeliest: {', '.join(named)}."
+    settling = placing.placer.held_out.settling_length
+    if settling and settling > length:
+        rounded = float(f"{settling:.2g}")
+        sentence += f" It has {length:,.0f} {unit}; about {rounded:,.0f} would usually settle it."
+    return sentence
+
+
+def evidence_sentence(placing: Placing, row: int) -> str:
+    """The features that speak most for the best match, against the next best."""
+    documents, classifier = placing.documents, placing.placer.classifier
+    is_short = documents.lengths[row] < placing.placer.calibration.sizes[0]
+    if is_short or placing.answers.kinds[row] == NONE:
+        return ""
+    group, rival = candidates(placing, row)[:2]
+    evidence = classifier.evidence(documents.counts[row], documents.lengths[row], group, rival)
+    parts = []
+    for how, columns in (("frequent", evidence.frequent), ("rare or absent", evidence.rare)):
+        if len(columns):
+            features = [placing.source.feature_names[c] for c in columns[:_MOST_FEATURES]]
+            parts.append(f"{how} here: {listed(features, _MOST_FEATURES)}")
+    names = placing.groups.names
+    return (
+        f"For “{names[group]}” rather than “{names[rival]}”, {'; '.join(parts)}." if parts else ""
+    )

@@ -1,0 +1,168 @@
+import numpy as np
+import pytest
+import scipy.sparse as sp
+from sklearn.linear_model import Ridge
+
+from orangecontrib.doclength import count_words
+from orangecontrib.doclength.core.groups import classifier
+from orangecontrib.doclength.core.groups.calibration import NONE, PLACED, UNSURE
+from orangecontrib.doclength.core.groups.classifier import Classifier, Examples
+from tests.support.authors import WORDS, learn, learnt, work, works
+from tests.support.corpora import load
+
+
+def examples(texts, groups):
+    counts = count_words(texts)
+    matrix = sp.csr_matrix(counts.matrix, dtype=float)
+    return Examples(matrix, counts.lengths, groups, np.arange(len(texts))), counts
+
+
+@pytest.mark.parametrize("each", [10, 120])
+def test_the_weights_are_those_of_a_ridge_regression_with_equal_groups(each):
+    texts, groups = works(range(3), range(each), 200)
+    known, _ = examples(texts[each // 2 :], groups[each // 2 :])
+    fitted = Classifier.fit(known, 3)
+    values = classifier._scores(fitted.scoring, known.counts, known.lengths).dense()
+    weights = 1 / np.bincount(known.groups)[known.groups]
+    ridge = Ridge(1).fit(values, np.eye(3)[known.groups], weights / weights.mean())
+    assert fitted.weights == pytest.approx(ridge.coef_.T, abs=1e-3)
+
+
+def test_a_word_of_one_source_gives_way_to_shared_ones(monkeypatch):
+    monkeypatch.setattr(classifier, "MOST_COLUMNS", 2)
+    known, counts = examples(["emma " * 50 + "a b", "a b b", "a a b"], np.array([0, 0, 1]))
+    assert {counts.features[c] for c in Classifier.fit(known, 2).columns} == {"a", "b"}
+
+
+def test_many_scraps_are_pooled_within_their_groups(monkeypatch):
+    monkeypatch.setattr(classifier, "MOST_PASSAGES", 20)
+    texts, groups = works(range(3), range(100), 20)
+    mixed = np.random.default_rng(0).permutation(300)
+    known = examples(texts, groups)[0].where(mixed)
+    counts, lengths, pools = classifier._pooled(known)
+    assert len(lengths) <= 24
+    for group in range(3):
+        assert (counts[pools == group].sum(0) == known.counts[known.groups == group].sum(0)).all()
+
+
+@pytest.mark.parametrize("words", [40, 150, 600])
+def test_probabilities_hold_on_new_works(words):
+    placer, count = learnt(8, 5)
+    texts, authors = works(range(8), range(10, 70), words)
+    answers = placer.place(count(texts))
+    right = answers.best == authors
+    assert answers.probability.mean() == pytest.approx(right.mean(), abs=0.07)
+    assert placer.held_out.right.share_at(words) == pytest.approx(right.mean(), abs=0.06)
+    assert (~right & (answers.kinds == PLACED)).mean() < 0.02
+
+
+def test_two_works_each_foretell_what_both_will_teach():
+    how = {"style": 0.4, "topic": 0.4}
+    placer, count = learn(works(range(20, 40), range(2), **how)[0], np.arange(40) // 2)
+    texts, authors = works(range(20, 40), range(10, 40), 200, **how)
+    right = (placer.place(count(texts)).best == authors - 20).mean()
+    assert placer.held_out.measured.share_at(200) < right - 0.07
+    assert placer.held_out.right.share_at(200) == pytest.approx(right, abs=0.05)
+
+
+@pytest.mark.parametrize("authors", [2, 8])
+def test_members_are_placed_and_strangers_are_not(authors):
+    placer, count = learnt(authors, 5)
+    members = placer.place(count(works(range(authors), range(10, 20), 2000)[0]))
+    strangers = placer.place(count(works(range(100, 200), [0], 2000)[0]))
+    assert (members.kinds == PLACED).mean() > 0.5
+    assert (strangers.kinds == PLACED).mean() <= 0.05
+    assert (strangers.kinds == NONE).mean() > 0.3
+    assert strangers.probability.mean() < members.probability.mean() - 0.2
+
+
+@pytest.mark.parametrize("closed", [False, True])
+def test_another_language_is_like_no_group(closed):
+    placer, count = learn(*works(range(2), range(4)), closed=closed)
+    foreign = [work(0, 0, words, language=k) for k in range(1, 20) for words in (100, 2000)]
+    answers = placer.place(count([*foreign, "совсем другие слова " * 50]))
+    assert (answers.kinds == NONE).all()
+    assert answers.probability.max() < 0.25
+
+
+def test_a_closed_set_places_more():
+    known, new = works(range(2), range(5)), works(range(2), range(10, 40), 400)[0]
+    placed = [
+        (placer.place(count(new)).kinds == PLACED).mean()
+        for placer, count in (learnt(2, 5), learn(*known, closed=True))
+    ]
+    assert placed[1] > placed[0] + 0.2
+
+
+def test_groups_that_do_not_differ_get_no_sure_answer():
+    placer, count = learn(*works(range(3), range(8), style=0))
+    answers = placer.place(count(works(range(3), range(10, 40), 1000, style=0)[0]))
+    assert not (answers.kinds == PLACED).any()
+    assert answers.probability.mean() < 0.45
+
+
+def test_a_few_works_never_give_certainty():
+    placer, count = learn(*works(range(2), range(2), style=1), closed=True)
+    assert 0.9 < np.median(placer.held_out.probabilities.max(1)) < 0.995
+    assert placer.place(count([work(1, 9, style=1)])).best[0] == 1
+
+
+def test_a_large_group_does_not_lose_its_texts_to_small_ones():
+    parts = [works([0], range(60), 1500), works([1, 2, 3], range(4), 1500)]
+    placer, count = learn([*parts[0][0], *parts[1][0]], [*parts[0][1], *parts[1][1]])
+    texts, authors = works(range(4), range(100, 160), 500)
+    right = placer.place(count(texts)).best == authors
+    assert right[authors == 0].mean() > right[authors > 0].mean() - 0.1
+
+
+def test_tiny_and_empty_texts_are_unsure():
+    placer, count = learnt(2, 5)
+    answers = placer.place(count(["", "12", WORDS[0], "unheard of"]))
+    assert (answers.kinds == UNSURE).all()
+    assert answers.best[:2].tolist() == [-1, -1]
+    assert np.isnan(answers.probability[:2]).all()
+    assert answers.probability[2:].max() < 0.65
+
+
+def test_a_stranger_gains_nothing_by_being_longer_than_any_known_text():
+    placer, count = learn(*works(range(3), range(30), 150))
+    strangers = placer.place(count(works(range(100, 140), [0], 8000)[0]))
+    assert (strangers.kinds == PLACED).mean() <= 0.05
+    members = placer.place(count(works(range(3), [50], 8000)[0]))
+    assert members.best.tolist() == [0, 1, 2]
+
+
+def test_the_answer_along_a_text_shows_where_the_second_hand_begins():
+    placer, count = learnt(8, 5)
+    course = placer.along(count([work(3, 9, 6000) + " " + work(5, 9, 4000)]))
+    assert (course.answers.best[course.ends < 0.6] == 3).mean() > 0.9
+    assert (course.answers.best[course.starts > 0.6] == 5).mean() > 0.9
+    assert (course.starts[0], course.ends[-1]) == (0, 1)
+    assert placer.along(count([work(3, 9, 100)])) is None
+
+
+def test_the_evidence_names_the_habits():
+    texts, groups = works(range(2), range(4), style=0)
+    texts = [t.replace("ba", ("upon ", "whilst ")[g]) for t, g in zip(texts, groups, strict=True)]
+    known, counts = examples(texts, groups)
+    evidence = Classifier.fit(known, 2).evidence(known.counts[0], known.lengths[0], 0, 1)
+    assert [counts.features[columns[0]] for columns in evidence] == ["upon", "whilst"]
+
+
+def test_counts_alone_work_and_promise_less():
+    texts, authors = works(range(8), range(5))
+    placer, count = learn(texts, authors, with_text=False)
+    new, truth = works(range(8), range(10, 15), 2000)
+    assert (placer.place(count(new)).best == truth).mean() > 0.9
+    with_text = learnt(8, 5)[0].held_out
+    assert placer.held_out.right.share_at(200) < with_text.right.share_at(200) - 0.1
+
+
+def test_the_federalist(corpora):
+    texts, index = load("federalist")
+    names = ["Hamilton", "Madison", "Jay"]
+    groups = np.array([names.index(r["author"]) if r["author"] in names else -1 for r in index])
+    placer, count = learn(texts, groups)
+    disputed = [t for t, r in zip(texts, index, strict=True) if r["author"] == "Disputed"]
+    assert placer.place(count(disputed)).best.tolist() == [1] * 12
+    assert (placer.held_out.best == groups)[groups >= 0].mean() >= 0.97
