@@ -91,6 +91,7 @@ def test_joined_counts_go_through_the_later_widgets(flow):
         "Length Diagnostics",
         "Placement Test",
         "Group Markers",
+        "Document Tree",
     ):
         widget = flow.add(name, join)
         flow.wait()

@@ -27,6 +27,11 @@ _MODES = {
     "own": ("Until they reach my own length", "Documents that are long enough stay as they are."),
     "groups": ("Each whole group into one", "Such as all the letters of each writer."),
 }
+_DETAIL = (
+    "Joining assumes that the parts belong together, and hides how they differ. No threshold is "
+    "passed on, so give Short Document Filter your own length. A new threshold would come out "
+    "higher, as joined documents are less noisy: that is no reason to join again."
+)
 _LONGEST = 2_000_000_000
 _SHOWN = 3000
 _PARTS_SHOWN = 300
@@ -104,18 +109,14 @@ def _outcome(joined: Joined, by: Variable | None, are_counts: bool) -> Outcome:
     if joined.at_least is not None:
         still = f"{len(short):,} still" if len(short) else "none"
         headline += f", {still} under {joined.target}"
+    advice = "Go on to Length Normalizer or Document Tree." if are_counts else "Count them next."
     if len(short):
-        advice = "Their groups have no more short documents to give them." if by else ""
-        advice = f"{advice} Short Document Filter can set them aside.".lstrip()
-    elif are_counts:
-        advice = "Go on to Length Normalizer, or check them with another Sample-Size Threshold."
-    else:
-        advice = "Count them next."
+        advice = "There is nothing more to join those with: Short Document Filter can remove them."
     most = max(len(made), len(short))
     return Outcome(
         f"{headline}.",
         advice,
-        detail="Joining assumes that the parts belong together, and hides how they differ.",
+        detail=_DETAIL,
         outputs={"joined": joined.table},
         warnings=joined.warnings,
         notes=joined.notes
