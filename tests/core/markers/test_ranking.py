@@ -69,6 +69,44 @@ def test_one_long_text_or_one_name_makes_no_marker(test):
     assert not {4, 9} & set(markers.columns)
 
 
+def test_one_odd_text_does_not_hide_a_marker():
+    counts = bursty(LENGTHS, shape=50)
+    counts[THIRDS == 0, 1] *= 2
+    counts[LENGTHS.argmin(), 1] *= 30
+    assert (0, 1, 1) in found(find_markers(counts, LENGTHS, THIRDS))
+
+
+def test_a_marker_agrees_with_the_rates_on_show():
+    lengths = np.append(LENGTHS[:-1], 9_000_000)
+    counts = bursty(lengths, shape=50)
+    counts[THIRDS == 0, 1] *= 2
+    counts[-1, 1] *= 3
+    assert (0, 1, 1) not in found(find_markers(counts, lengths, THIRDS))
+
+
+def test_a_single_text_is_not_described_as_a_group():
+    lengths, groups = np.full(200, 50_000), np.append(0, 1 + np.arange(199) % 2)
+    counts = bursty(lengths, rates=np.full(9, 0.01), shape=100)
+    counts[0] = 0
+    markers = find_markers(counts, lengths, groups, test=False)
+    assert (markers.compared[0], 0 in markers.groups) == (False, False)
+
+
+def test_no_q_value_is_zero():
+    counts = bursty(LENGTHS)
+    counts[THIRDS == 0, 5] *= 20
+    assert find_markers(counts, LENGTHS, THIRDS).q_values.min() >= 1 / 2000
+
+
+def test_the_largest_group_is_never_set_aside():
+    groups = np.repeat([0, 1, 2], [12, 18, 15])
+    counts = bursty(LENGTHS, shape=100)
+    counts[groups < 2, 1] *= 9
+    markers = find_markers(counts, LENGTHS, groups, test=False)
+    assert (0, 1, 1) in found(markers)
+    assert 1 not in markers.shared_with
+
+
 def test_excerpts_of_one_source_are_one_document():
     sources = np.arange(120) // 20
     lengths = np.full(120, 3000)
@@ -143,7 +181,7 @@ def test_empty_and_ungrouped_documents_and_absent_groups_have_no_say():
 
 
 def test_q_values_follow_benjamini_and_hochberg_within_the_chosen_groups():
-    p = np.array([1e-6, 2e-4, 3e-4, 0.02, 4e-4])
+    p = np.array([1e-6, 2e-4, 3e-4, 0.02, 2.5e-4])
     q = chance.q_values(p, np.array([0, 0, 0, 0, 2]), columns=100, tested=3)
     within = false_discovery_control(np.append(p[:4], np.ones(96)))[:4]
     assert q == pytest.approx([*(3 * within), 1])

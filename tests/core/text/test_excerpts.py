@@ -45,6 +45,7 @@ def test_random_passages_are_seeded_and_do_not_overlap():
 def test_a_word_hyphenated_at_a_line_end_stays_whole():
     result = cut_excerpts(["a won-\nder b"], 1, unit="words")
     assert [excerpt.text for excerpt in result.excerpts] == ["a", "won-\nder", "b"]
+    assert cut_excerpts(["a", "-\nb c"], 1, unit="words").texts == ["a", "-\nb", "c"]
 
 
 @pytest.mark.parametrize("seed", range(4))

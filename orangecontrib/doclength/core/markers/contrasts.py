@@ -54,6 +54,8 @@ def allowing_for_length(
     trend = np.log(lengths) - np.log(lengths).mean()
     trend /= max(np.linalg.norm(trend), 1e-9)
     follows = (members @ trend)[:, None] / np.sqrt(chance)
+    # Shuffling covers as much of a link with length as chance gives.
+    follows[np.abs(follows) * np.sqrt(len(trend) - 1) < LEAST_EVIDENCE] = 0
     off = scores.capped_off
     noise = len(trend) * np.einsum("i,ij->j", trend**2, off * (off + 2 * scores.values))
     restored = plain + follows * np.einsum("i,ij->j", trend, off)
