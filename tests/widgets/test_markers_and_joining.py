@@ -92,6 +92,7 @@ def test_joined_counts_go_through_the_later_widgets(flow):
         "Placement Test",
         "Group Markers",
         "Document Tree",
+        "Document Placer",
     ):
         widget = flow.add(name, join)
         flow.wait()

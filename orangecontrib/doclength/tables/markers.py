@@ -19,6 +19,7 @@ from .building import meta_array, number_column, rebuilt
 from .documents import categories
 from .frequencies import Frequencies, script_frequencies
 from .grouping import Grouping, find_column, first_class
+from .known_groups import is_cluster_column
 from .methods import Source, with_step
 from .model.labels import role_of
 from .notes import warn_of
@@ -43,7 +44,7 @@ def is_found_in_data(data: Table, variable: Variable) -> bool:
 def automatic_groups(data: Table) -> Variable | None:
     """The latest clusters, or else the class, or else the only column of groups."""
     columns = categories(data)
-    clusters = [variable for variable in columns if variable.name.startswith("Cluster")]
+    clusters = list(filter(is_cluster_column, columns))
     own = [variable for variable in columns if role_of(variable) is None]
     return clusters[-1] if clusters else first_class(data) or (own[0] if len(own) == 1 else None)
 

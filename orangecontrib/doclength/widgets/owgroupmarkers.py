@@ -197,7 +197,7 @@ def _outcome(marking: Marking) -> Outcome:
         "from 0 to 1, which would mean that the marker alone tells the group from the rest."
     ]
     if marking.is_tested:
-        details.append(f"On average at most {FALSE_DISCOVERY_RATE:.0%} of the markers are chance.")
+        details.append(f"Expect about {FALSE_DISCOVERY_RATE:.0%} of the markers to be chance.")
     if len(markers) and lacking:
         details.append(f"None is listed for {listed(lacking, 10)}.")
     if np.count_nonzero(markers.sizes) == 2 and marking.only is None:
