@@ -1,6 +1,7 @@
 """What users saved with earlier releases must open whole. Never regenerate these files."""
 
 import ast
+import pickle
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -8,7 +9,12 @@ import numpy as np
 import pytest
 from Orange.data import Table
 
-from orangecontrib.doclength import SampleSizeThreshold, ShortDocumentFilter, read_folder
+from orangecontrib.doclength import (
+    SampleSizeThreshold,
+    ShortDocumentFilter,
+    methods_paragraph,
+    read_folder,
+)
 from tests.support.canvas import Workflow
 
 SAVED = Path(__file__).parent / "saved" / "1.0.0"
@@ -52,3 +58,26 @@ def test_tables(name):
 def test_pickled_columns_still_compute_themselves():
     table = Table.from_file(str(SAVED / "residuals.pkl"))
     np.testing.assert_allclose(read_folder(SAVED / "texts").transform(table.domain).X, table.X)
+
+
+def test_an_old_threshold_holds_for_its_own_documents_only():
+    table = Table.from_file(str(SAVED / "residuals.tab"))
+    assert "a threshold given by the paper's rule" in methods_paragraph(
+        ShortDocumentFilter()(table)
+    )
+    with pytest.warns(UserWarning, match="does not record"):
+        ShortDocumentFilter()(table[:3])
+
+
+@pytest.mark.parametrize(
+    "name",
+    [
+        "core.threshold.Rule",
+        "core.spelling.Spelling",
+        "tables.preprocessors.NgramCounter",
+        "tables.preprocessors.ShortDocumentFilter",
+    ],
+)
+def test_the_classes_of_old_learners_are_found(name):
+    module, _, own_name = f"orangecontrib.doclength.{name}".rpartition(".")
+    assert pickle.loads(f"c{module}\n{own_name}\n.".encode()).__name__ == own_name

@@ -62,6 +62,8 @@ CERTAIN = {
     "commas": (sheet(written("{:,}".format)), BY_SUMS, "thousands"),
     "spaces": (sheet(written(lambda n: f"{n:,}".replace(",", "\u00a0"))), BY_SUMS, "thousands"),
     "dash": (sheet(written(lambda n: n or "–")), BY_SUMS, "dash"),
+    "trailing separator": ([[*row, ""] for row in sheet()], BY_SUMS, None),
+    "n_tokens": (sheet(n_tokens=TOKENS), BY_TOKENS, "as the length"),
     "total row": ([*sheet(), ["Total", *COUNTS.sum(0)]], BY_SUMS, "sum of the others"),
     "nameless total": ([*sheet(), ["", *COUNTS.sum(0)]], BY_SUMS, "sum of the others"),
     "total column": (sheet(All=COUNTS.sum(1)), BY_SUMS, "as the length"),
@@ -92,6 +94,20 @@ DOUBTFUL = {
     "year": (sheet(year=YEARS), {"not_counts": "year"}, BY_SUMS),
     "unknown name": (sheet(jahr=YEARS), {"not_counts": ["jahr"]}, BY_SUMS),
     "year beside length": (sheet(Length=TOKENS, Year=YEARS), {"not_counts": ["Year"]}, BY_TOKENS),
+    "a year unknown": (sheet(made=[0, *YEARS[1:]]), {"not_counts": ["made"]}, BY_SUMS),
+    "catalogue": (sheet(letter=3 * np.arange(12) + 1), {"not_counts": ["letter"]}, BY_SUMS),
+    "size in bytes": (sheet(size=6 * TOKENS), {"not_counts": ["size"], "length": "sums"}, BY_SUMS),
+    "medians": ([*sheet(), ["Median", *COUNTS[3]]], {"not_documents": ["Median"]}, BY_SUMS),
+    "ranked list": (
+        turned([sheet()[0], ["Rang", *range(1, 13)], *sheet()[1:]], "word"),
+        {"documents_in": "columns", "not_documents": ["Rang"]},
+        BY_SUMS,
+    ),
+    "percent signs and decimal commas": (
+        sheet([[f"{x:.3f}%".replace(".", ",") for x in row] for row in PER_100], Length=TOKENS),
+        {"values": "rates", "per": 100},
+        BY_TOKENS,
+    ),
     "running number": (sheet(nr=np.arange(1, 13)), {"not_counts": ["nr"]}, BY_SUMS),
     "types": (sheet(Types=TOKENS // 9, Tokens=TOKENS), {"not_counts": ["Types"]}, BY_TOKENS),
     "odd length name": (sheet(umfang=TOKENS), {"length": "umfang"}, BY_TOKENS),
@@ -133,6 +149,28 @@ def test_what_is_not_gets_a_question_that_an_answer_settles(opened, case):
     declared = declare_table(table, **answer)
     assert threshold_of(declared) == pytest.approx(expected, rel=0.03 if "rate" in case else 1e-3)
     assert len(ShortDocumentFilter()(SampleSizeThreshold()(LengthNormalizer()(declared)))) > 2
+
+
+@pytest.mark.parametrize("per", [1, 10, 1000])
+def test_rates_per_another_number_are_refused_and_the_right_one_is_named(opened, per):
+    table = opened(sheet(PER_100, Length=TOKENS))
+    with pytest.raises(InputError, match="They fit rates per 100\\."):
+        declare_table(table, values="rates", per=per)
+
+
+@pytest.mark.parametrize("per", [1000, 1_000_000])
+def test_whole_rates_without_lengths_are_not_taken_for_counts(per):
+    counts = simulated_counts(log_uniform(1500, 50_000, 20), 0.05, columns=400)[0]
+    rates = (per * counts / counts.sum(1, keepdims=True))[:, :100].round()
+    with pytest.raises(InputError, match="may be rates"):
+        threshold_of(number_table(rates))
+    equal = simulated_counts([5000] * 20, 0.05, columns=400)[0][:, :100]
+    assert threshold_of(number_table(equal)) == pytest.approx(estimate_threshold(equal).length)
+
+
+def test_ticking_the_lengths_away_does_not_lose_them(opened):
+    with pytest.raises(InputError, match="“Tokens” may hold the documents' lengths"):
+        declare_table(opened(sheet(Tokens=TOKENS)), not_counts=["Tokens"])
 
 
 def test_an_answer_can_also_dismiss_a_doubt(opened):

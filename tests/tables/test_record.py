@@ -70,6 +70,28 @@ def test_a_model_refuses_what_it_cannot_count(tmp_path):
         model(reopened(without_texts(other), tmp_path / "x.tab"))
 
 
+def test_labels_are_not_taken_for_the_text():
+    counts = NgramCounter()(TEXTS)
+    swapped = renamed(TEXTS, title="text", text="Wortlaut")
+    assert swapped.transform(counts.domain).X.tolist() == counts.X.tolist()
+    with pytest.raises(InputError, match="no text"):
+        renamed(TEXTS, title="Work").transform(counts.domain)
+
+
+@pytest.mark.parametrize("boundaries", ["within", "across"])
+def test_rows_added_to_a_reopened_table_are_checked_by_their_texts(boundaries, tmp_path):
+    first = reopened(NgramCounter(top=25)(TEXTS[:40]), tmp_path / "a.tab")
+    second = reopened(
+        NgramCounter(2, boundaries, top=25)(dialect_table(seed=3)), tmp_path / "b.tab"
+    )
+    both = Table.concatenate([first, second.transform(first.domain)])
+    if boundaries == "within":
+        assert len(LengthNormalizer()(both)) == 64
+    else:
+        with pytest.raises(InputError, match="Concatenate the texts"):
+            LengthNormalizer()(both)
+
+
 def test_a_renamed_text_column_is_still_the_text():
     counts = NgramCounter()(TEXTS)
     text = TEXTS.domain["text"]
@@ -120,8 +142,9 @@ def test_the_filter_keeps_all_where_it_will_not_help():
     assert len(ShortDocumentFilter(anyway=True)(marked)) == 0
 
 
-def test_texts_that_a_spreadsheet_cut_are_not_recounted(tmp_path):
-    long = text_table([text * 9 for text in dialect_texts()[0]])
+@pytest.mark.parametrize("ending", ["\n", "\r\n"])
+def test_texts_that_a_spreadsheet_cut_are_not_recounted(ending, tmp_path):
+    long = text_table([text.replace(" a", ending) * 9 for text in dialect_texts()[0]])
     saved = reopened(NgramCounter()(long), tmp_path / "x.xlsx")
     with pytest.raises(InputError, match="32,767"):
         NgramCounter(3)(saved)

@@ -120,6 +120,9 @@ def test_a_question_opens_the_controls_that_settle_it(flow):
     assert f"under {estimate_threshold(counts).length:,.0f} counts" in later.outcome.headline
     choose(widget.controls.values_are, "weights")
     assert flow.output(widget) is None
+    flow["Randomize"].send_table(number_table(counts))
+    assert len(flow.output(widget)) == 20
+    assert (widget.values_are, ticks.text()) == ("", "None")
 
 
 def test_results_can_leave_without_their_texts(flow):

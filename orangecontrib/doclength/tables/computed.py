@@ -25,6 +25,7 @@ from .numbers import read_numbers
 
 # The index of the one column that is not a feature: the length, or the divisor.
 EXTRA = -1
+_BRIEF_WORDS = 15
 
 ColumnSource = Callable[[int], np.ndarray]
 
@@ -97,11 +98,21 @@ class Counting(_Recipe):
     """Counts a fixed list of n-grams or words in a text column, or in preprocessed tokens."""
 
     InheritEq = True
+    brief = False  # for those pickled by 1.0.0
 
     def __init__(
-        self, text: str, options: CountingOptions, ngrams: Sequence[str], corpus: Any = None
+        self,
+        text: str,
+        options: CountingOptions,
+        ngrams: Sequence[str],
+        corpus: Any = None,
+        *,
+        lengths: np.ndarray | None = None,
     ) -> None:
         self.text, self.options, self.ngrams = text, options, tuple(ngrams)
+        # Texts as short as titles cannot be told from titles in a new table.
+        longest = _BRIEF_WORDS if options.unit == "words" else 5 * _BRIEF_WORDS
+        self.brief = lengths is None or not len(lengths) or bool(np.median(lengths) < longest)
         self._corpus_type = None if corpus is None else type(corpus)
         self._preprocessor = None if corpus is None else corpus.used_preprocessor
         steps = getattr(self._preprocessor, "preprocessors", ())
@@ -126,7 +137,7 @@ class Counting(_Recipe):
         ]
 
     def texts(self, data: Table) -> list[str] | None:
-        found = find_text_column(data, self.text)
+        found = find_text_column(data, self.text, brief=self.brief)
         if found is None:
             return None
         if self._corpus_type is None or self._preprocessor is None:
@@ -177,15 +188,15 @@ class Tokenizing(_Recipe):
 
     InheritEq = True
 
-    def __init__(self, making: Any) -> None:
-        super().__init__(making)
-        self._making = making
+    def __init__(self, making: Any, names: Sequence[str]) -> None:
+        super().__init__(making, *names)
+        self._making, self._names = making, names
 
     def __call__(self, data: Table) -> np.ndarray:
         texts = bags.corpus_texts(data)
         if texts is None:
             raise InputError("The new documents have no text to count.")
-        return bags.count_tokens(self._making, [], texts)[1]
+        return bags.count_tokens(self._making, self._names, texts)[1]
 
 
 class Normalizing(_Recipe):

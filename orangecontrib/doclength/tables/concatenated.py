@@ -5,11 +5,12 @@ from dataclasses import replace
 import numpy as np
 from Orange.data import Table, Variable
 
-from ..core.counting.counts import recount
+from ..core.counting.counts import count_with, recount
 from ..core.errors import InputError
 from ..core.matrices import dense
+from ..core.progress import Progress
 from .building import meta_columns, rebuilt, wanted_name
-from .computed import Counting, feature_name
+from .computed import Counting, counting_behind, feature_name
 from .documents import Names
 from .model.history import read_history, with_history
 from .model.record import is_length, length_columns, read_record, recording
@@ -29,15 +30,31 @@ def require_one_way(data: Table) -> None:
 
 def needs_mending(data: Table, has_gaps: bool) -> bool:
     lengths = length_columns(data)
-    if len(lengths) > 1 or (has_gaps and lengths and len(_branches(data)) > 1):
+    if len(lengths) > 1 or (has_gaps and lengths and _has_grown(data)):
         return True
     numbered = [v for v in data.domain.attributes if v.name.endswith(")") and is_recorded(v)]
     return len(set(map(wanted_name, numbered))) < len(numbered)
 
 
-def _branches(data: Table) -> list[str]:
+def _has_grown(data: Table) -> bool:
+    """Whether rows have come in from another table since its last step."""
     steps = read_history(data)
-    return [step.sentence for step in steps if step.order == steps[0].order]
+    if not steps or len(data) == steps[-1].rows_out:
+        return False
+    return len(data) > steps[-1].rows_out or len(steps) > steps[-1].order + 1
+
+
+def require_counted_alike(data: Table, lengths: np.ndarray, progress: Progress) -> None:
+    """Concatenate's Primary Data keeps one table's record, whatever the other's was."""
+    recipe = counting_behind(data.domain.attributes[0]) if _has_grown(data) else None
+    if recipe is None or recipe.preprocessed or (texts := recipe.texts(data)) is None:
+        return
+    found = count_with(texts, recipe.options, progress).lengths
+    if len(rows := np.flatnonzero((found != lengths) & (found > 0))):
+        raise InputError(
+            f"The text of {Names(data).listed(rows)} does not give its counts, so the table may "
+            f"join counts made with different options. {_COUNT_ONCE}"
+        )
 
 
 def mended(data: Table) -> Table:

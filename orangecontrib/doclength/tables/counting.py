@@ -59,7 +59,13 @@ class CountedTexts:
         require_table_width(selected.matrix.shape[1])
         values = as_output(selected.matrix)
         corpus = data if chosen.preprocessed else None
-        recipe = Counting(chosen.column.name, selected.options, selected.features, corpus)
+        recipe = Counting(
+            chosen.column.name,
+            selected.options,
+            selected.features,
+            corpus,
+            lengths=selected.lengths,
+        )
         metas = descriptive_columns(data)
         taken = [*data.domain.class_vars, *(variable for variable, _ in metas)]
         length = ContinuousVariable(free_name(taken, LENGTH), 0, ComputedColumn(recipe, EXTRA))

@@ -55,21 +55,30 @@ def choose_text_column(data: Table, name: str | None = None) -> Variable:
     return longest if size[chosen] * _TITLE_TO_TEXT < size[longest] else chosen
 
 
-def find_text_column(data: Table, name: str) -> Variable | None:
-    """The column of that name, or else the Counter's choice unless it only names things."""
+def find_text_column(data: Table, name: str, *, brief: bool = False) -> Variable | None:
+    """The text of new documents: in the column `name`, or else where the Counter would look.
+
+    Names and labels are no text, unless the texts looked for are as `brief` as those.
+    """
     candidates = text_columns(data)
     if not candidates:
         return None
-    named = [variable for variable in candidates if variable.name == name]
-    if named:
-        return named[0]
+    named = next((variable for variable in candidates if variable.name == name), None)
     counted = [c.text for v in length_columns(data) for c in read_record(v).counted]
     if counted:
-        return next((v for v in candidates if v.name in counted), None)
+        return named or next((v for v in candidates if v.name in counted), None)
+    if named and (brief or _is_long(data, named)):
+        return named
     chosen = choose_text_column(data)
     lower = chosen.name.lower()
     is_name = role_of(chosen) or lower in (*_TITLE_NAMES, "path") or chosen.attributes.get("title")
-    return chosen if lower in _TEXT_NAMES or (_could_be_text(chosen) and not is_name) else None
+    if not is_name and (_is_long(data, chosen) or (brief and _could_be_text(chosen))):
+        return chosen
+    return named or (chosen if lower in _TEXT_NAMES or chosen.attributes.get("include") else None)
+
+
+def _is_long(data: Table, variable: Variable) -> bool:
+    return _typical_size(data, variable) > _LONGEST_LABEL * min(len(data), _SAMPLED_ROWS)
 
 
 def _could_be_text(variable: Variable) -> bool:
@@ -97,12 +106,16 @@ def read_texts(data: Table, variable: Variable) -> list[str]:
 
 def read_whole_texts(data: Table, variable: Variable) -> list[str]:
     """Refuses texts that a spreadsheet has cut short."""
-    texts = read_texts(data, variable)
+    # That format writes a carriage return as _x000D_, which Orange does not turn back.
+    texts = [text.replace("_x000D_", "\r") for text in read_texts(data, variable)]
     sizes = np.fromiter(map(len, texts), np.int64, len(texts))
-    if sizes.max(initial=0) not in _CELL_SIZES:
+    cut = np.isin(sizes, _CELL_SIZES)
+    # Beside longer texts, one in thousands has that size by chance.
+    is_chance = (sizes > _CELL_SIZES[-1]).any() and cut.sum() < 2 + (sizes > 30_000).sum() / 100
+    if not cut.any() or is_chance:
         return texts
     raise InputError(
-        f"The text of {Names(data).listed(np.flatnonzero(sizes >= _CELL_SIZES.start))} stops at "
+        f"The text of {Names(data).listed(np.flatnonzero(cut))} stops at "
         f"{_CELL_SIZES[-1]:,} characters, where saving as .xlsx cuts it. Read the original "
         "files, or a table saved as .tab."
     )

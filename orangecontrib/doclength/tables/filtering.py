@@ -9,11 +9,13 @@ from Orange.preprocess import Preprocess
 from ..core.errors import InputError
 from ..core.phrases import counted, shown_threshold
 from ..core.progress import Progress, no_progress
+from ..core.threshold.noise import Noise
 from ..core.threshold.rule import DEFAULT_VARIABLES, CountedCorpus, is_short
 from ..core.threshold.verdict import judge_cut
 from .building import annotated, take_rows
 from .frequencies import Frequencies, script_frequencies
 from .methods import with_step
+from .model.labels import role_of
 from .model.record import RecordedThreshold, fingerprint
 from .notes import warn_of
 from .thresholds import KEEP_SHORT_ONES, bias_warning, counted_corpus
@@ -62,8 +64,10 @@ def decide(
             "no threshold came with them",
             "Put Sample-Size Threshold before this widget, or choose your own.",
         )
-    if not recorded.holds_for(source.lengths):
-        others = counted(recorded.documents or 0, "other document")
+    if not recorded.holds_for(source.lengths) and not _saved_with_these(source, corpus, recorded):
+        others = "documents that the table does not record"
+        if recorded.documents is not None:
+            others = counted(recorded.documents, "other document")
         if anyway and recorded.length:
             origin = f", a threshold that {recorded.method} gave for {others}"
             return _applied(source, corpus, recorded, origin)
@@ -77,14 +81,22 @@ def decide(
     leaves_none = is_short(source.lengths, recorded.length).all()
     if anyway or (helps and not leaves_none):
         origin = f", a threshold given by {recorded.method}"
-        if recorded.documents is None:
-            origin += " and saved with the table"
         return _applied(source, corpus, recorded, origin)
     reason = "nothing would remain" if helps else "filtering will not help"
     advice = verdict.headline
     if verdict.obstacle:
         advice = f"{advice.removesuffix('.')}, but the documents are {verdict.obstacle}."
     return replace(_kept(source, reason, advice, recorded), detail=KEEP_SHORT_ONES)
+
+
+def _saved_with_these(
+    source: Frequencies, corpus: CountedCorpus | None, recorded: RecordedThreshold
+) -> bool:
+    """1.0.0 saved no fingerprint, but the reliabilities that came with a threshold are one."""
+    saved = [v for v in source.table.domain.metas if role_of(v) == "reliability"]
+    if recorded.fingerprint or not saved or corpus is None:
+        return False
+    return np.allclose(source.table.get_column(saved[0]), Noise(corpus).reliability(), atol=1e-5)
 
 
 def _kept(

@@ -22,6 +22,7 @@ from .computed import (
     Tokenizing,
     count_behind,
     counting_behind,
+    feature_name,
 )
 from .documents import Names
 from .foreign import bags
@@ -53,7 +54,6 @@ from .numbers import is_plain_number, read_numbers
 from .restoring import restored
 
 NO_COUNTS = "The table has no counts. Connect Letter N-gram Counter or Bag of Words."
-_CHOOSE_LENGTH = "Choose the column that holds the documents' lengths under {}."
 
 
 class Opened(NamedTuple):
@@ -84,6 +84,9 @@ def _open_counted(data: Table, answers: Answers, progress: Progress) -> Opened:
     others = [v for v in data.domain.attributes if not is_frequency(v)]
     if names := [v.name for v in others if not is_length(v) and v.name != answers.length]:
         notes.append(f"Not counts, so moved to the metas: {listed(names)}.")
+    if answers.length == ROW_SUMS and any(read_record(v).counted for v in length_columns(data)):
+        notes.append("This table records its lengths, so the sums of its rows are not used.")
+        answers = replace(answers, length=None)
     if replace(answers, length=None) != UNANSWERED:
         notes.append("This table records how it was made, so your answers about it are not used.")
     metas = meta_columns(data) + [(v, data.get_column(v)) for v in others]
@@ -100,7 +103,10 @@ def _open_counted(data: Table, answers: Answers, progress: Progress) -> Opened:
     obstacle = None if normalization else _why_not_counts(table, found, length, lengths)
     if not obstacle and not is_recorded(features[0]):
         table = _labelled(table, values, None)
+    elif obstacle and _bag_weighting(table):
+        table = _as_weights(table)
     table = restored(table, length, normalization)
+    concatenated.require_counted_alike(table, lengths, progress)
     return Opened(table, found, table.domain[length.name], lengths, normalization, obstacle, notes)
 
 
@@ -122,7 +128,7 @@ def _open_foreign(data: Table, answers: Answers) -> Opened:
     if not obstacle:
         table = _labelled(table, reading.values, reading.normalization)
     elif answers.values == "weights":
-        table = rebuilt(table, features=(list(map(as_weight, table.domain.attributes)), table.X))
+        table = _as_weights(table)
     return Opened(
         table, found, length, lengths, reading.normalization, obstacle, notes + reading.notes
     )
@@ -165,8 +171,12 @@ def _summed(table: Table, found: Survey, are_counts: bool) -> tuple[Variable, np
     refuse_missing(table, found)
     if found.negative or not found.whole or not are_counts:
         cause = "negative" if found.negative else "not counts"
+        remedy = (
+            "For rates or weights, choose the column of lengths under {}. For counts, write "
+            "2076 and not 2.076, and let Group by take sums and not means."
+        )
         raise OpenQuestion(
-            f"The values are {cause}, so their sums are no lengths.", _CHOOSE_LENGTH, "length"
+            f"The values are {cause}, so their sums are no lengths.", remedy, "length"
         )
     unit = "words" if is_word(features[0]) else DEFAULT_UNIT
     return _new_length(table, Summing(features)), found.row_sums, Record(unit=unit)
@@ -183,10 +193,12 @@ def _measured(table: Table, progress: Progress) -> tuple[Variable, np.ndarray, R
         return _new_length(table, ComputedColumn(recipe, EXTRA)), lengths, record
     making = bags.making_of(count_behind(first))
     if making and (texts := bags.corpus_texts(table)) is not None:
-        lengths = bags.count_tokens(making, [], texts, progress)[1]
-        return _new_length(table, Tokenizing(making)), lengths, Record(unit="words")
+        odd = bags.other_than_words(list(map(feature_name, table.domain.attributes)))
+        lengths = bags.count_tokens(making, odd, texts, progress)[1]
+        record = Record(unit="tokens" if odd else "words")
+        return _new_length(table, Tokenizing(making, odd)), lengths, record
     raise OpenQuestion(
-        "The table has no lengths, and no text that is known to give them.",
+        "The table has no lengths, and lacks the texts or the record to count them again.",
         "Choose their column under {}, or the sum of each row if no column was dropped.",
         "length",
     )
@@ -212,18 +224,26 @@ def _labelled(table: Table, values: Matrix, normalization: Normalization | None)
     return rebuilt(table, features=(features, values))
 
 
+def _as_weights(table: Table) -> Table:
+    return rebuilt(table, features=(list(map(as_weight, table.domain.attributes)), table.X))
+
+
+def _bag_weighting(table: Table) -> str:
+    makings = filter(None, map(bags.making_of, table.domain.attributes[:1]))
+    return "".join(map(bags.weighting, makings))
+
+
 def _why_not_counts(
     table: Table, found: Survey, length: Variable, lengths: np.ndarray
 ) -> InputError | None:
     features = table.domain.attributes
-    if features and is_weight(features[0]):
-        return InputError(ARE_WEIGHTS)
-    making = bags.making_of(features[0]) if features else None
-    if making and (settings := bags.weighting(making)):
+    if settings := _bag_weighting(table):
         return InputError(
             f"Bag of Words weighted these values ({settings}), so they are not counts. There, set "
             "the term frequency to Count, and the other two options to (None)."
         )
+    if features and is_weight(features[0]):
+        return InputError(ARE_WEIGHTS)
     if found.negative or (not found.whole and not found.missing):
         return InputError(
             "The counts were changed (averaged, weighted or rescaled) and are no longer whole "
@@ -243,5 +263,5 @@ def refuse_missing(data: Table, found: Survey) -> None:
         names = Names(data).listed(np.flatnonzero(~np.isfinite(found.row_sums)))
         raise InputError(
             f"There are missing values in {names}. If they mean “never occurs”, set them to 0 "
-            "with Impute; otherwise remove those rows."
+            "with Impute. If they come from Concatenate, join the texts instead, and count once."
         )

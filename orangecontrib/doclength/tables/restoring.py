@@ -14,7 +14,8 @@ def restored(table: Table, length: Variable, normalization: Normalization | None
     # What Preprocess Text did is not recorded.
     if not counted or counted[0].preprocessed or any(v.compute_value for v in features):
         return table
-    counting = Counting(counted[0].text, counted[0].options, list(map(wanted_name, features)))
+    names, lengths = list(map(wanted_name, features)), table.get_column(length).astype(float)
+    counting = Counting(counted[0].text, counted[0].options, names, lengths=lengths)
     length = length.copy(compute_value=ComputedColumn(counting, EXTRA))
     recipe: Counting | Normalizing = counting
     if normalization:

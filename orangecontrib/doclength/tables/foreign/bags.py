@@ -1,5 +1,6 @@
 """The Text add-on's Bag of Words. Its columns know how they were tokenized and weighted."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from typing import Any
@@ -13,6 +14,7 @@ from ...core.progress import Progress, no_progress
 from ..documents import declared_texts, read_whole_texts
 
 _BATCH_CHARACTERS = 500_000
+_WORD_CHARACTER = re.compile(r"\w")
 
 
 def making_of(variable: Variable) -> Any:
@@ -28,6 +30,16 @@ def weighting(making: Any) -> str:
     return ", ".join(setting for setting, plain in chosen if setting != plain)
 
 
+def _has_letter_or_digit(token: str) -> bool:
+    return _WORD_CHARACTER.search(token) is not None
+
+
+def other_than_words(names: Sequence[str]) -> list[str]:
+    """A punctuation mark and a run of words among the columns, where there are such."""
+    signs = [name for name in names if not _has_letter_or_digit(name)]
+    return signs[:1] + [name for name in names if " " in name][:1]
+
+
 def corpus_texts(data: Table) -> list[str] | None:
     columns = [read_whole_texts(data, variable) for variable in declared_texts(data)]
     return [" ".join(parts) for parts in zip(*columns, strict=True)] if columns else None
@@ -36,7 +48,11 @@ def corpus_texts(data: Table) -> list[str] | None:
 def count_tokens(
     making: Any, names: Sequence[str], texts: Sequence[str], progress: Progress = no_progress
 ) -> tuple[sp.csr_matrix, np.ndarray]:
-    """The counts of `names`, and the lengths with the tokens that any filter dropped."""
+    """The counts of `names`, and the lengths with the tokens that any filter dropped.
+
+    Punctuation adds to a length only if some of it is among the `names`.
+    """
+    has_signs = not all(map(_has_letter_or_digit, names))
     column_of = {name: column for column, name in enumerate(names)}
     ends = np.cumsum([len(text) + 1 for text in texts])
     batches = np.split(
@@ -52,7 +68,7 @@ def count_tokens(
             columns += map(column_of.__getitem__, known)
             counts += known.values()
             row_ends.append(len(counts))
-            lengths.append(len(tokens))
+            lengths.append(len(tokens) if has_signs else sum(map(_has_letter_or_digit, tokens)))
     matrix = sp.csr_matrix((counts, columns, row_ends), (len(texts), len(names)), dtype=float)
     return matrix, np.array(lengths, float)
 

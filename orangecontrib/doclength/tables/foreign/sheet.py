@@ -11,14 +11,14 @@ from ...core.errors import InputError
 from ...core.matrices import Matrix, column_sums, dense, exceeds, row_sums
 from ...core.phrases import listed
 from ..building import Column, meta_columns, rebuilt, require_table_width, take_rows
-from ..documents import read_texts, title_column
+from ..documents import read_texts, text_columns, title_column
 from ..model.labels import role_of
 from ..model.record import LENGTH, is_length, length_columns
 from ..model.scales import DIVISOR, is_frequency
 from ..numbers import holds_numbers, is_plain_number, read_numbers
 from . import doubts
 from .answers import ROW_SUMS, Answers
-from .cells import written_counts
+from .cells import written_numbers
 
 # Our numeric metas, which come back as features from a file saved without annotations.
 _OUR_METAS = frozenset(
@@ -53,8 +53,8 @@ def arrange(data: Table, answers: Answers) -> Sheet:
         title, sums = title_column(table), row_sums(table.X)
         names = _row_names(table) if title else []
         columns = [variable.name for variable in table.domain.attributes]
-        heading = title.name if title else ""
-        question = doubts.may_be_transposed(heading, names, columns, table.X, sums)
+        headings = [variable.name for variable in text_columns(table)]
+        question = doubts.may_be_transposed(headings, names, columns, table.X, sums)
         if question and answers.documents_in is None:
             raise question
         table = _without_totals(table, names, sums, answers, notes)
@@ -74,18 +74,13 @@ def _with_numbers(data: Table, excluded: tuple[str, ...], notes: list[str]) -> T
     ]
     taken = {variable.name for variable in numeric}
     rest = [(v, data.get_column(v)) for v in data.domain.attributes if v.name not in taken]
-    metas, written = [], {}
-    for variable, column in [*meta_columns(data), *rest]:
-        is_text = variable.is_string or variable.is_discrete
-        skip = role_of(variable) or variable.name in excluded
-        if is_text and not skip and (found := written_counts(data, variable)):
-            written[variable.name] = found
-        else:
-            metas.append((variable, column))
-    if dashed := [name for name, found in written.items() if found.has_dashes]:
-        notes.append(f"A dash is read as 0, in {listed(dashed)}.")
-    if separated := [name for name, found in written.items() if not found.has_dashes]:
-        notes.append(f"Numbers such as 1,000 are read as thousands, in {listed(separated)}.")
+    others = [*meta_columns(data), *rest]
+    texts = [v for v, _ in others if v.is_string or v.is_discrete]
+    written, remarks = written_numbers(
+        data, [v for v in texts if not role_of(v) and v.name not in excluded]
+    )
+    metas = [(variable, column) for variable, column in others if variable.name not in written]
+    notes += remarks
     unasked = [v.name for v, _ in rest if v.name not in written and v.name not in excluded]
     if unasked:
         notes.append(f"Not counts, so moved to the metas: {listed(unasked)}.")
@@ -93,9 +88,21 @@ def _with_numbers(data: Table, excluded: tuple[str, ...], notes: list[str]) -> T
     values = read_numbers(data, numeric)
     features = [v if is_plain_number(v) else ContinuousVariable(v.name, 0) for v in numeric]
     if written:
-        values = np.column_stack([dense(values), *(found.numbers for found in written.values())])
+        values = np.column_stack([dense(values), *written.values()])
         features += [ContinuousVariable(name, 0) for name in written]
-    return rebuilt(data, features=(features, values), metas=metas)
+    return _without_blanks(rebuilt(data, features=(features, values), metas=metas))
+
+
+def _without_blanks(table: Table) -> Table:
+    """Rows and columns with no number at all, such as a separator at each line's end leaves."""
+    if sp.issparse(table.X) or np.isfinite(row_sums(table.X)).all() or length_columns(table):
+        return table
+    filled = ~np.isnan(table.X)
+    features = [v for v, used in zip(table.domain.attributes, filled.any(0), strict=True) if used]
+    table = rebuilt(table, features=(features, table.X[:, filled.any(0)]))
+    title = title_column(table)
+    is_named = np.array(read_texts(table, title), bool) if title else np.zeros(len(table), bool)
+    return take_rows(table, filled.any(1) | is_named)
 
 
 def _row_names(table: Table) -> list[str]:
@@ -138,6 +145,7 @@ def _without_totals(
     table: Table, names: list[str], sums: np.ndarray, answers: Answers, notes: list[str]
 ) -> Table:
     suspects = [row for row, name in enumerate(names) if doubts.is_summary(name)]
+    suspects = sorted({*suspects, *doubts.rank_rows(table.X)})
     total = doubts.sum_of_the_rest(table.X, sums)
     if total is not None:
         is_nameless = names[total:] == [_unnamed(total)]
@@ -173,7 +181,7 @@ def _total_column(variables: list[Variable], values: Matrix) -> Variable | None:
     own = dense(values[:, [index]])[:, 0]
     others = row_sums(values) - own
     is_sum = len(variables) > 2 and len(own) > 1 and own.any() and np.array_equal(own, others)
-    is_named = variables[index].name.lower() in doubts.TOTAL_NAMES
+    is_named = doubts.names_a_length(variables[index].name)
     return variables[index] if is_sum or (is_named and not exceeds(others, own).any()) else None
 
 

@@ -39,12 +39,12 @@ class RecordedThreshold:
     length: float | None = None  # None: the method found that no length is enough
     method: str
     documents: int | None = None  # how many it was found on; 1.0.0 did not say
-    fingerprint: str | None = None  # of the rows that it holds for
+    fingerprint: str | None = None  # of the rows that it holds for; nor this
     variables: int = DEFAULT_VARIABLES
     helps: bool | None = None  # the verdict on filtering at it; 1.0.0 did not say
 
     def holds_for(self, lengths: np.ndarray) -> bool:
-        return self.fingerprint in (None, fingerprint(lengths))
+        return self.fingerprint == fingerprint(lengths)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -10,6 +10,7 @@ from Orange.data import Table
 from ...core.phrases import listed
 from ...tables.foreign.answers import CONTROLS, ROW_SUMS, Answers
 from ...tables.foreign.sheet import length_candidates, names_to_tick
+from ...tables.model.labels import digest
 from .form import AUTOMATIC, Form
 
 _MOST_OFFERED = 1000
@@ -36,6 +37,7 @@ class Ticks(QPushButton):
         self.menu().addAction(action)
         self.menu().aboutToShow.connect(self.fill)
         setattr(master.controls, setting, self)
+        master.connect_control(setting, lambda _names: self._show())
         self._show()
 
     def fill(self) -> None:
@@ -51,7 +53,6 @@ class Ticks(QPushButton):
         if item.checkState() == Qt.Checked:
             names.append(item.text())
         setattr(self._master, self._setting, names)
-        self._show()
         self._master.refresh()
 
     def _show(self) -> None:
@@ -87,7 +88,19 @@ class AnswerBox:
         return names_to_tick(self._data, self._master.documents_in)
 
     def offer(self, data: Table | None) -> None:
-        self._data = data
+        """Answers about one table must not be taken for the next."""
+        self._data, master = data, self._master
+        if data is not None:
+            names = [
+                variable.name for variable in (*data.domain.metas, *data.domain.attributes[:50])
+            ]
+            columns = digest(repr(names).encode("utf-8", "replace"))
+            if master.answered_for not in ("", columns):
+                master.values_are = master.documents_in = AUTOMATIC
+                master.not_counts, master.not_documents = [], []
+                if master.length_column == ROW_SUMS:
+                    master.length_column = AUTOMATIC
+            master.answered_for = columns
         self.answers()
 
     def answers(self) -> Answers:

@@ -30,11 +30,12 @@ class FrequencyWidget(JobWidget, openclass=True):  # type: ignore[call-arg]
         data = Input("Data", Table, default=True)
 
     values_are = saved(AUTOMATIC)
-    rates_per = saved(100)
+    rates_per = saved(1)
     length_column = saved(AUTOMATIC)
     documents_in = saved(AUTOMATIC)
     not_counts = saved([])
     not_documents = saved([])
+    answered_for = saved("")  # the columns of the table that those answers are about
 
     def __init__(self) -> None:
         super().__init__()
