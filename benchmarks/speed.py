@@ -5,7 +5,7 @@ import sys
 from tests.support import canvas as _qt  # noqa: F401  (the web engine must load first)
 
 # isort: split
-from benchmarks import canvas, counting, features, markers, reading, tree_speed
+from benchmarks import canvas, counting, features, markers, placing, reading, tree_speed
 
 SECTIONS = {
     "counting": counting.beside_scikit_learn,
@@ -14,6 +14,7 @@ SECTIONS = {
     "normalizing": features.normalizing,
     "growth": features.growth,
     "markers": markers.timings,
+    "placing": placing.speed,
     "trees": tree_speed.timings,
     "controls": canvas.changed_controls,
     "large": canvas.large_corpus,

@@ -10,6 +10,7 @@ from ..core.groups.placer import HeldOut
 from ..core.phrases import counted, listed
 from ..core.progress import Progress
 from .frequencies import Frequencies
+from .markers import is_found_in_data
 
 # Values of a class that say "we do not know", and so name no group.
 _NO_GROUP = (
@@ -24,6 +25,7 @@ class KnownGroups(NamedTuple):
     variable: Variable
     codes: np.ndarray
     set_aside: str
+    are_clusters: bool
 
     @classmethod
     def read(cls, source: Frequencies, variable: Variable, set_aside: str | None) -> "KnownGroups":
@@ -33,15 +35,11 @@ class KnownGroups(NamedTuple):
         set_aside = doubtful_value(variable) if set_aside is None else set_aside
         if set_aside in variable.values:
             codes[codes == variable.values.index(set_aside)] = -1
-        return cls(variable, codes, set_aside)
+        return cls(variable, codes, set_aside, is_found_in_data(source.table, variable))
 
     @property
     def names(self) -> tuple[str, ...]:
         return self.variable.values
-
-    @property
-    def are_clusters(self) -> bool:
-        return is_cluster_column(self.variable)
 
     @property
     def set_aside_note(self) -> str:
@@ -50,11 +48,6 @@ class KnownGroups(NamedTuple):
 
 def doubtful_value(variable: Variable) -> str:
     return next((v for v in variable.values if v.casefold().strip(" .") in _NO_GROUP), "")
-
-
-def is_cluster_column(variable: Variable) -> bool:
-    """Orange's clustering widgets, and ours, all name their column so."""
-    return variable.name.startswith("Cluster")
 
 
 def documents_of(source: Frequencies, progress: Progress) -> Documents:

@@ -87,7 +87,9 @@ class TablePlacement(NamedTuple):
     def _exceptions(self, length: float, target: float) -> str:
         """Ends the sentence, with the groups for which it does not hold."""
         shares = self.placement.shares_at(length)
-        failing = [g for g in shares if shares[g] < target - _FAILING_BY]
+        least = min(target, self.placement.overall.share_at(length)) - _FAILING_BY
+        # A single text's few samples say little, so only groups are named.
+        failing = [g for g in shares if shares[g] < least] if self.groups else []
         failing.sort(key=shares.__getitem__)
         untested = [g for g in shares if np.isnan(shares[g])]
         parts = []

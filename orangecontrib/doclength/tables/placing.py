@@ -7,7 +7,7 @@ import scipy.sparse as sp
 from Orange.data import DiscreteVariable, Domain, StringVariable, Table, Variable
 
 from ..core.errors import InputError, require_choice
-from ..core.groups.calibration import ANSWERS, Answers
+from ..core.groups.calibration import ANSWERS, SURE_ENOUGH, Answers
 from ..core.groups.documents import Documents
 from ..core.groups.placer import Placer
 from ..core.groups.sources import find_sources
@@ -16,6 +16,7 @@ from ..core.progress import Progress, no_progress, stage
 from .building import annotated, meta_array, number_column, take_rows
 from .documents import Names, categories, read_texts
 from .frequencies import Frequencies, script_frequencies
+from .grouping import first_class
 from .known_groups import KnownGroups, cautions, classifier_sentence, documents_of, remarks
 from .methods import with_step
 from .notes import warn_of
@@ -72,10 +73,9 @@ def _group_column(table: Table, name: str | None) -> Variable:
     if name is not None:
         require_choice("groups", name, columns)
         return columns[name]
-    classes = [variable for variable in table.domain.class_vars if variable.is_discrete]
-    if not classes:
+    if (variable := first_class(table)) is None:
         raise InputError("The known documents have no class. Name their column in `groups`.")
-    return classes[0]
+    return variable
 
 
 def fit_placer(
@@ -207,5 +207,5 @@ def _methods_sentence(groups: KnownGroups, placer: Placer, answers: Answers) -> 
         f"We compared {counted(len(answers.kinds), 'document')} with the groups of "
         f"“{groups.variable.name}”{assumed}. {classifier_sentence(placer.held_out)} By "
         f"probabilities calibrated on that test for each length, {placed:,} could be placed with "
-        f"90% or more, {unsure:,} stayed unsure, and {none:,} resembled no group."
+        f"{SURE_ENOUGH:.0%} or more, {unsure:,} stayed unsure, and {none:,} resembled no group."
     )

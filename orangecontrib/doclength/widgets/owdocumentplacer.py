@@ -13,8 +13,8 @@ from Orange.widgets.widget import Input, Output
 from ..core.errors import InputError
 from ..core.groups.calibration import ANSWERS, NONE, SURE_ENOUGH, UNSURE
 from ..core.progress import Progress
-from ..tables.documents import Names
 from ..tables.frequencies import Frequencies
+from ..tables.new_rows import every_name
 from ..tables.placer_learner import PlacerLearner, PlacerModel
 from ..tables.placing import Placing, place
 from ..tables.placing_words import known_sentence, summary
@@ -32,7 +32,7 @@ from .parts.settings import saved
 _SUREST = 0.99
 _DETAIL = (
     "The probability is that of the best match being right, at the document's own length. "
-    "“Placed” needs 90%, and a likeness that few texts from outside the groups would reach. "
+    f"“Placed” needs {SURE_ENOUGH:.0%}, and a likeness that few texts from outside the groups would reach. "
     "“None” means that the text is less like any group than their own texts are. A group "
     "is whatever its texts share: an author, but also a genre, a topic or an editor's spelling."
 )
@@ -158,9 +158,9 @@ class OWDocumentPlacer(FrequencyWidget):
 def _outcome(placing: Placing, learner: PlacerLearner) -> Outcome:
     source, groups, placer, documents, answers, table, *_ = placing
     names = np.array([*groups.names, ""], object)
-    titles, is_none = Names(table), answers.kinds == NONE
+    is_none = answers.kinds == NONE
     answer_fields = [
-        Field("Document", [titles[row] for row in range(len(table))]),
+        Field("Document", every_name(table)),
         Field("Length", documents.lengths, ",.0f"),
         Field("Answer", np.array(ANSWERS, object)[answers.kinds]),
         Field(
@@ -172,7 +172,7 @@ def _outcome(placing: Placing, learner: PlacerLearner) -> Outcome:
     tested = np.flatnonzero(best >= 0)
     rows = tested[np.argsort(best[tested] == groups.codes[tested], kind="stable")]
     known_fields = [
-        Field("Known document", [source.names[row] for row in rows]),
+        Field("Known document", np.array(every_name(source.table), object)[rows]),
         Field("Length", source.lengths[rows], ",.0f"),
         Field("Group", names[groups.codes[rows]]),
         Field("Held out, it lands in", names[best[rows]]),

@@ -7,6 +7,8 @@ from orangecontrib.doclength import count_words
 from orangecontrib.doclength.core.groups import classifier
 from orangecontrib.doclength.core.groups.calibration import NONE, PLACED, UNSURE
 from orangecontrib.doclength.core.groups.classifier import Classifier, Examples
+from orangecontrib.doclength.core.groups.documents import Documents
+from orangecontrib.doclength.core.groups.placer import Placer
 from tests.support.authors import WORDS, learn, learnt, work, works
 from tests.support.corpora import load
 
@@ -51,7 +53,7 @@ def test_probabilities_hold_on_new_works(words):
     texts, authors = works(range(8), range(10, 70), words)
     answers = placer.place(count(texts))
     right = answers.best == authors
-    assert answers.probability.mean() == pytest.approx(right.mean(), abs=0.07)
+    assert answers.probability.mean() == pytest.approx(right.mean(), abs=0.06)
     assert placer.held_out.right.share_at(words) == pytest.approx(right.mean(), abs=0.06)
     assert (~right & (answers.kinds == PLACED)).mean() < 0.02
 
@@ -113,6 +115,13 @@ def test_a_large_group_does_not_lose_its_texts_to_small_ones():
     texts, authors = works(range(4), range(100, 160), 500)
     right = placer.place(count(texts)).best == authors
     assert right[authors == 0].mean() > right[authors > 0].mean() - 0.1
+
+
+def test_a_group_with_none_of_the_columns_is_still_learnt():
+    counts = np.array([[40, 20], [45, 25], [0, 0], [0, 0]] * 2)
+    known = Documents.checked(counts, [100] * 8, None)
+    groups = np.array([0, 0, 1, 1] * 2)
+    assert Placer.fit(known, groups, 2).held_out.best.tolist() == groups.tolist()
 
 
 def test_tiny_and_empty_texts_are_unsure():

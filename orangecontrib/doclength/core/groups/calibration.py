@@ -11,10 +11,10 @@ from .holdout import Samples, Trial
 
 ANSWERS = ("placed", "unsure", "none")
 PLACED, UNSURE, NONE = range(3)
-SURE_ENOUGH = 0.9
+SURE_ENOUGH = 0.95
 
 # Before a text is read, this is the chance that it belongs to none of the groups.
-_STRANGERS = 0.05
+_STRANGERS = 0.02
 # Twice the sources multiply the odds of a group's own score by two to this power.
 _LEARNING_POWER = 0.6
 # A few sources that all came out right do not prove that every source will.

@@ -21,6 +21,8 @@ _BEND = 2.0
 _FREQUENCY_POWER = 0.1
 _BLOCK_CELLS = 1_000_000
 _MOST_READ = 200
+# For a group that has none of the counted columns.
+_LEAST_COMMONNESS = 1e-3
 
 
 class Examples(NamedTuple):
@@ -82,8 +84,9 @@ class Classifier(NamedTuple):
         totals = np.bincount(groups, lengths, group_count)
         profiles = divide_rows(sum_rows(counts, groups, group_count), totals)
         centre = column_sums(profiles)
-        commonness = np.log1p(centre / centre.sum() * 1000)
-        return cls(columns, scoring, _ridge(values, targets), commonness, profiles @ commonness)
+        commonness = np.log1p(centre / (centre.sum() or 1) * 1000)
+        usual = np.where(totals > 0, profiles @ commonness + _LEAST_COMMONNESS, 0)
+        return cls(columns, scoring, _ridge(values, targets), commonness, usual)
 
     @property
     def is_learnt(self) -> np.ndarray:
@@ -100,6 +103,7 @@ class Classifier(NamedTuple):
             scores[rows] = _scores(self.scoring, own, lengths[rows]).times(self.weights)
             commonness[rows] = own @ self.commonness / np.maximum(lengths[rows], 1)
         scores[:, ~self.is_learnt] = -np.inf
+        commonness += _LEAST_COMMONNESS
         return Readings(scores, commonness / self.usual_commonness[scores.argmax(1)], lengths)
 
     def read_documents(
@@ -145,7 +149,7 @@ def _shared_columns(examples: Examples) -> np.ndarray:
     totals = column_sums(examples.counts)
     columns = np.flatnonzero(totals)
     if len(columns) <= MOST_COLUMNS:
-        return columns
+        return columns if len(columns) else np.arange(1)
     by_source = sum_rows(examples.counts, examples.sources, examples.sources.max() + 1)
     elsewhere = totals - by_source.max(0).toarray().ravel()
     return np.sort(np.lexsort((-totals, -elsewhere))[:MOST_COLUMNS])
