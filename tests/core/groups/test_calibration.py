@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+from scipy.stats import norm
+
+from orangecontrib.doclength.core.groups.calibration import NONE, PLACED, UNSURE, Calibration
+from orangecontrib.doclength.core.groups.classifier import Readings
+from orangecontrib.doclength.core.groups.holdout import Samples
+from orangecontrib.doclength.core.groups.leaning import measure_offsets
+from tests.support.authors import learn, work, works
+
+OWN, NOISE, GROUPS = 0.3, 0.1, 4
+
+
+def fitted():
+    """On scores that are normal, around OWN for a passage's own group and 0 for the others."""
+    random, size = np.random.default_rng(0), 20_000
+    groups = np.arange(size) % GROUPS
+    scores = OWN * np.eye(GROUPS)[groups] + random.normal(0, NOISE, (size, GROUPS))
+    readings = Readings(scores, random.normal(1, 0.15, size), np.full(size, 100))
+    samples = Samples(100, readings, groups, np.arange(size), np.full(size, 1 / size))
+    return Calibration.fit([samples])
+
+
+def answer(scores, familiarity=1.0, closed=False):
+    return fitted().answer(
+        Readings(np.array([scores]), np.array([familiarity]), np.array([100])), closed
+    )
+
+
+@pytest.mark.parametrize("scores", [[0.2, 0.1, 0, 0], [0.05, 0, -0.05, 0], [0.3, 0.25, 0, 0.1]])
+def test_probabilities_are_those_of_bayes(scores):
+    means = np.vstack([OWN * np.eye(GROUPS), np.zeros(GROUPS)])
+    joint = norm.pdf(scores, means, NOISE).prod(1) * [*[0.98 / GROUPS] * GROUPS, 0.02]
+    assert answer(scores).probabilities[0] == pytest.approx(joint[:-1] / joint.sum(), abs=0.03)
+    closed = answer(scores, closed=True).probabilities[0]
+    assert closed == pytest.approx(joint[:-1] / joint[:-1].sum(), abs=0.03)
+
+
+@pytest.mark.parametrize(("familiarity", "kind"), [(0.9, PLACED), (0.77, UNSURE), (0.4, NONE)])
+def test_unfamiliar_words_withhold_the_answer(familiarity, kind):
+    assert answer([0.6, 0, 0, 0], familiarity).kinds[0] == kind
+
+
+def test_a_source_has_no_say_in_its_own_offsets():
+    leads = np.array([0.2, 0.4, -0.1, -0.1])
+    groups, sources = np.array([0, 0, 1, 1]), np.arange(4)
+    overall, own = measure_offsets(np.column_stack([leads, -leads]), groups, sources, np.ones(4))
+    assert overall == pytest.approx([0.1, -0.1])
+    assert own[:, 0] == pytest.approx([0.15, 0.05, 0.1, 0.1])
+
+
+def test_a_text_longer_than_any_tested_scores_as_its_passages_do():
+    placer, count = learn(*works(range(3), range(30), 150))
+    whole = work(0, 50, 6000)
+    words = whole.split()
+    parts = count([" ".join(words[at : at + 150]) for at in range(0, 6000, 150)])
+    expected = placer.classifier.read(parts.counts, parts.lengths).scores.mean(0)
+    scores = placer.classifier.read_documents(count([whole]), 150).scores[0]
+    assert scores == pytest.approx(expected, abs=0.005)
