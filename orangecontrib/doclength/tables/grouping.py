@@ -1,5 +1,6 @@
 """A column of a table as groups of documents."""
 
+import re
 from typing import NamedTuple
 
 import numpy as np
@@ -9,6 +10,11 @@ from ..core.errors import InputError
 from ..core.labels import group_codes
 from ..core.phrases import listed
 from .documents import labels
+from .model.labels import role_of
+
+# What Orange calls clusters, and selections made in a plot.
+_FOUND_NAME = re.compile(r"(Cluster|Selected)\b")
+_FOUND_VALUE = re.compile(r"[CG]\d+|Other|Unselected")
 
 
 class Grouping(NamedTuple):
@@ -44,3 +50,18 @@ def find_column(data: Table, column: str | Variable) -> Variable:
     if name not in data.domain:
         raise InputError(f"The table has no column called “{name}”.")
     return data.domain[name]
+
+
+def is_cluster_column(variable: Variable) -> bool:
+    """Orange's clustering widgets, and ours, all name their column so."""
+    return variable.name.startswith("Cluster")
+
+
+def is_found_in_data(data: Table, variable: Variable) -> bool:
+    """Whether a method, and not the user's own knowledge, put the documents in these groups."""
+    values = getattr(variable, "values", ()) if variable in data.domain.metas else ()
+    return bool(
+        role_of(variable) not in (None, "source", "too short")
+        or _FOUND_NAME.match(variable.name)
+        or (values and all(map(_FOUND_VALUE.fullmatch, values)))
+    )

@@ -10,7 +10,7 @@ from ..core.groups.placer import HeldOut
 from ..core.phrases import counted, listed
 from ..core.progress import Progress
 from .frequencies import Frequencies
-from .markers import is_found_in_data
+from .grouping import is_found_in_data
 
 # Values of a class that say "we do not know", and so name no group.
 _NO_GROUP = (

@@ -1,6 +1,5 @@
 """The markers of a table's groups, as a table and in words."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -18,27 +17,12 @@ from ..core.progress import Progress, no_progress, stage
 from .building import meta_array, number_column, rebuilt
 from .documents import categories
 from .frequencies import Frequencies, script_frequencies
-from .grouping import Grouping, find_column, first_class
-from .known_groups import is_cluster_column
+from .grouping import Grouping, find_column, first_class, is_cluster_column, is_found_in_data
 from .methods import Source, with_step
 from .model.labels import role_of
 from .notes import warn_of
 
 RATES_PER = 1000
-
-# What Orange calls clusters, and selections made in a plot.
-_FOUND_NAME = re.compile(r"(Cluster|Selected)\b")
-_FOUND_VALUE = re.compile(r"[CG]\d+|Other|Unselected")
-
-
-def is_found_in_data(data: Table, variable: Variable) -> bool:
-    """Whether a method, and not the user's own knowledge, put the documents in these groups."""
-    values = getattr(variable, "values", ()) if variable in data.domain.metas else ()
-    return bool(
-        role_of(variable) not in (None, "source", "too short")
-        or _FOUND_NAME.match(variable.name)
-        or (values and all(map(_FOUND_VALUE.fullmatch, values)))
-    )
 
 
 def automatic_groups(data: Table) -> Variable | None:

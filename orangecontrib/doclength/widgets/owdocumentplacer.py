@@ -32,7 +32,7 @@ from .parts.settings import saved
 _SUREST = 0.99
 _DETAIL = (
     "The probability is that of the best match being right, at the document's own length. "
-    f"“Placed” needs {SURE_ENOUGH:.0%}, and a likeness that few texts from outside the groups would reach. "
+    f"“Placed” needs {SURE_ENOUGH:.0%}, and a likeness that few outsiders would reach. "
     "“None” means that the text is less like any group than their own texts are. A group "
     "is whatever its texts share: an author, but also a genre, a topic or an editor's spelling."
 )

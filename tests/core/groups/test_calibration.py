@@ -4,7 +4,7 @@ from scipy.stats import norm
 
 from orangecontrib.doclength.core.groups.calibration import NONE, PLACED, UNSURE, Calibration
 from orangecontrib.doclength.core.groups.classifier import Readings
-from orangecontrib.doclength.core.groups.holdout import Samples
+from orangecontrib.doclength.core.groups.holdout import Known, Samples, hold_out
 from orangecontrib.doclength.core.groups.leaning import measure_offsets
 from tests.support.authors import learn, work, works
 
@@ -47,6 +47,16 @@ def test_a_source_has_no_say_in_its_own_offsets():
     overall, own = measure_offsets(np.column_stack([leads, -leads]), groups, sources, np.ones(4))
     assert overall == pytest.approx([0.1, -0.1])
     assert own[:, 0] == pytest.approx([0.15, 0.05, 0.1, 0.1])
+
+
+def test_held_out_samples_are_not_fitted_to_themselves():
+    texts, groups = works(range(2), range(3))
+    texts, groups = texts[1:], groups[1:]
+    known = Known(learn(texts, groups)[1](texts), groups, np.arange(5), 2)
+    samples = hold_out(known, known.examples(id), 1, 0, id).samples[2]
+    owners = samples.groups, samples.sources, samples.weights
+    # Offsets that had seen every sample would leave nothing to remove.
+    assert np.abs(measure_offsets(samples.readings.scores, *owners)[0]).max() > 1e-5
 
 
 def test_a_text_longer_than_any_tested_scores_as_its_passages_do():
