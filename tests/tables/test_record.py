@@ -14,6 +14,7 @@ from orangecontrib.doclength import (
     SampleSizeThreshold,
     ShortDocumentFilter,
     Spelling,
+    join_documents,
     methods_paragraph,
     without_texts,
 )
@@ -129,6 +130,12 @@ def test_a_threshold_after_filtering_says_so():
     kept = ShortDocumentFilter()(SampleSizeThreshold()(NgramCounter()(TEXTS)))
     with pytest.warns(UserWarning, match="already filtered"):
         SampleSizeThreshold()(kept)
+
+
+def test_a_threshold_after_joining_says_so():
+    joined = join_documents(NgramCounter()(TEXTS), "dialect", at_least=1000)
+    with pytest.warns(UserWarning, match="already joined"):
+        SampleSizeThreshold(tolerance=0.4)(joined)
 
 
 def test_the_filter_keeps_all_where_it_will_not_help():

@@ -53,7 +53,10 @@ from .model.scales import (
 from .numbers import is_plain_number, read_numbers
 from .restoring import restored
 
-NO_COUNTS = "The table has no counts. Connect Letter N-gram Counter or Bag of Words."
+NO_COUNTS = (
+    "The table has no counts. Connect Letter N-gram Counter, or a spreadsheet whose first row "
+    "holds the headings."
+)
 
 
 class Opened(NamedTuple):

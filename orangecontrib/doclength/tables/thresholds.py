@@ -83,6 +83,10 @@ def _rule_sentence(threshold: Threshold) -> str:
     )
 
 
+def is_joined(source: Frequencies) -> bool:
+    return any(role_of(variable) == "parts" for variable in source.table.domain.metas)
+
+
 def threshold_warnings(source: Frequencies, threshold: Threshold, verdict: Verdict) -> list[str]:
     if source.cut:
         return [
@@ -92,6 +96,11 @@ def threshold_warnings(source: Frequencies, threshold: Threshold, verdict: Verdi
         ]
     if verdict.kind == "futile":
         return [verdict.advice]
+    if is_joined(source) and verdict.kind == "most":
+        return [
+            "These documents were already joined. That raises a threshold found again, which is "
+            "no reason to join or cut further."
+        ]
     return [bias_warning(source.table, threshold.short)]
 
 

@@ -20,6 +20,7 @@ from ..tables.thresholds import (
     KEEP_SHORT_ONES,
     estimable_table,
     interval_phrase,
+    is_joined,
     threshold_table,
     threshold_warnings,
     variables_table,
@@ -238,10 +239,11 @@ def _outcome(
                 f"{counted(width, 'column')} that even the shortest is long enough for."
             )
     table = threshold_table(source, threshold, intervals[chosen])
+    is_settled = source.cut or (is_joined(source) and verdict.kind in ("most", "futile"))
     next_step = f"{verdict.advice} {_NEXT_STEPS[verdict.kind]}"
     return Outcome(
         verdict.headline,
-        "Go on to Length Normalizer." if source.cut else next_step,
+        _NEXT_STEPS["none"] if is_settled else next_step,
         detail="\n\n".join(details),
         outputs={
             "data": table,

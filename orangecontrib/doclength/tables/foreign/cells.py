@@ -35,7 +35,8 @@ def written_numbers(data: Table, variables: Sequence[Variable]) -> Written:
     for name, cells in columns.items():
         if odd := next((cell for cell in cells if cell and not _is_number(cell)), ""):
             cause = f"The column “{name}” holds numbers, and also “{odd[:30]}”."
-            raise OpenQuestion(cause, "Mend that cell, or tick the column under {}.", "not_counts")
+            remedy = "Mend that cell (headings go in the first row), or tick the column under {}."
+            raise OpenQuestion(cause, remedy, "not_counts")
     distinct = {cell for cells in columns.values() for cell in cells if cell}
     # One cell such as 0,5 shows what the comma means in the whole table.
     has_decimal_commas = any("," in cell and not _GROUPED.fullmatch(cell) for cell in distinct)
