@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from scipy.stats import norm
 
+from orangecontrib.doclength.core.groups import holdout
 from orangecontrib.doclength.core.groups.calibration import NONE, PLACED, UNSURE, Calibration
 from orangecontrib.doclength.core.groups.classifier import Readings
 from orangecontrib.doclength.core.groups.holdout import Known, Samples, hold_out
@@ -49,14 +50,16 @@ def test_a_source_has_no_say_in_its_own_offsets():
     assert own[:, 0] == pytest.approx([0.15, 0.05, 0.1, 0.1])
 
 
-def test_held_out_samples_are_not_fitted_to_themselves():
-    texts, groups = works(range(2), range(3))
-    texts, groups = texts[1:], groups[1:]
-    known = Known(learn(texts, groups)[1](texts), groups, np.arange(5), 2)
-    samples = hold_out(known, known.examples(id), 1, 0, id).samples[2]
-    owners = samples.groups, samples.sources, samples.weights
-    # Offsets that had seen every sample would leave nothing to remove.
-    assert np.abs(measure_offsets(samples.readings.scores, *owners)[0]).max() > 1e-5
+def test_held_out_samples_get_the_offsets_measured_without_them(monkeypatch):
+    def marked(scores, *_):
+        return np.full(2, 7.0), np.full(scores.shape, -100.0)
+
+    texts, groups = works(range(2), range(2))
+    known = Known(learn(texts, groups)[1](texts), groups, np.arange(4), 2)
+    monkeypatch.setattr(holdout, "measure_offsets", marked)
+    trial = hold_out(known, known.examples(id), 1, 0, id)
+    assert trial.samples[0].readings.scores == pytest.approx(100, abs=1)
+    assert (trial.leaning.offsets == 7).all()
 
 
 def test_a_text_longer_than_any_tested_scores_as_its_passages_do():
