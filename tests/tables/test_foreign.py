@@ -158,6 +158,12 @@ def test_rates_per_another_number_are_refused_and_the_right_one_is_named(opened,
         declare_table(table, values="rates", per=per)
 
 
+def test_percentages_of_rare_words_are_not_taken_for_proportions(opened):
+    table = opened(sheet(PER_100 / 100, Length=100 * TOKENS))
+    with pytest.raises(InputError, match="They fit rates per 100\\."):
+        declare_table(table, values="rates")
+
+
 @pytest.mark.parametrize("per", [1000, 1_000_000])
 def test_whole_rates_without_lengths_are_not_taken_for_counts(per):
     counts = simulated_counts(log_uniform(1500, 50_000, 20), 0.05, columns=400)[0]

@@ -18,6 +18,7 @@ from orangecontrib.doclength import (
     methods_paragraph,
     without_texts,
 )
+from orangecontrib.doclength.tables.frequencies import read_frequencies
 from tests.support.files import reopened
 from tests.support.made_up import dialect_table, dialect_texts, text_table
 
@@ -116,7 +117,7 @@ def test_a_threshold_is_not_applied_to_other_documents(tmp_path):
     kept = ShortDocumentFilter()(marked)
     assert 30 < len(kept) < 60
     assert len(ShortDocumentFilter()(marked[::-1])) == len(kept)
-    assert len(ShortDocumentFilter()(kept)) == len(kept)
+    assert read_frequencies(kept).threshold.documents == 60
     with pytest.warns(UserWarning, match="found for 60 other documents"):
         some = ShortDocumentFilter()(marked[:30])
     assert len(some) == 30
@@ -124,6 +125,33 @@ def test_a_threshold_is_not_applied_to_other_documents(tmp_path):
     forced = ShortDocumentFilter(anyway=True)(marked[:30])
     assert len(forced) < 30
     assert "gave for 60 other documents" in methods_paragraph(forced)
+
+
+def test_a_threshold_outlasts_the_loss_of_empty_documents():
+    marked = SampleSizeThreshold()(NgramCounter()(text_table(["", *TEXTS.get_column("text")])))
+    kept = ShortDocumentFilter()(LengthNormalizer()(marked))
+    assert len(kept) == len(ShortDocumentFilter()(marked)) < 60
+
+
+def test_a_threshold_above_every_document_removes_none():
+    marked = SampleSizeThreshold(tolerance=0.01)(NgramCounter()(TEXTS))
+    with pytest.warns(UserWarning, match="nothing would remain"):
+        assert len(ShortDocumentFilter()(marked)) == 60
+
+
+def test_texts_that_no_longer_give_the_counts_are_not_used():
+    counts = NgramCounter()(TEXTS).copy()
+    assert read_frequencies(counts).text() is not None
+    with counts.unlocked():
+        counts[3, "text"] = "edited since"
+    assert read_frequencies(counts).text() is None
+
+
+def test_one_text_of_a_cells_size_is_chance_but_several_are_not():
+    sizes = [32_767, 50_000]
+    assert len(NgramCounter()(text_table(["a" * size for size in sizes]))) == 2
+    with pytest.raises(InputError, match="32,767"):
+        NgramCounter()(text_table(["a" * size for size in sizes * 3]))
 
 
 def test_a_threshold_after_filtering_says_so():
@@ -144,7 +172,9 @@ def test_the_filter_keeps_all_where_it_will_not_help():
     alike = text_table([" ".join(words[i * 300 : i * 300 + 250 + i]) for i in range(20)])
     with pytest.warns(UserWarning, match="Keep them all"):
         marked = SampleSizeThreshold()(NgramCounter()(alike))
-    with pytest.warns(UserWarning, match="All 20 documents are kept.*anyway=True"):
+    with pytest.warns(
+        UserWarning, match="All 20 documents are kept, since filtering will not help.*anyway=True"
+    ):
         assert len(ShortDocumentFilter()(marked)) == 20
     assert len(ShortDocumentFilter(anyway=True)(marked)) == 0
 
