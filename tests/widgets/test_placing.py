@@ -24,6 +24,7 @@ def test_each_answer_has_its_sentence(flow):
     assert len(flow.output(widget)) == 0
     flow.link(flow.source(NEW), widget)
     assert select(flow, widget, 0).startswith("“d0” is placed with “Cy”")
+    assert widget.pages.currentIndex() == 0
     assert widget.document.evidence.text().startswith("For “Cy” rather than")
     assert "It has 12 words; about" in select(flow, widget, 1)
     assert "resembles none" in select(flow, widget, 2)

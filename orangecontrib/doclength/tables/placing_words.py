@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..core.groups.calibration import ANSWERS, NONE, PLACED, SURE_ENOUGH
+from ..core.groups.calibration import ANSWERS, NONE, PLACED, SURE_ENOUGH, UNSURE
 from ..core.phrases import counted, listed
 from .placing import Placing
 
@@ -20,10 +20,18 @@ def summary(placing: Placing) -> str:
     placed, unsure, none = np.bincount(kinds, minlength=len(ANSWERS))
     homes = np.unique(best[kinds == PLACED])
     home = f" with “{placing.groups.names[homes[0]]}”" if len(homes) == 1 else ""
-    return (
+    sentence = (
         f"Of {counted(len(kinds), 'document')}: {placed:,} placed{home}, {unsure:,} unsure, "
-        f"{none:,} like no group."
+        f"{none:,} like no group"
     )
+    if unsure > 1 and not none and best.min() == best.max() >= 0:
+        sentence += f"; all are nearest “{placing.groups.names[best[0]]}”"
+    return sentence + "."
+
+
+def may_be_outsiders(placing: Placing) -> np.ndarray:
+    """The documents that are unsure although no other group comes near."""
+    return (placing.answers.kinds == UNSURE) & (placing.answers.probability >= SURE_ENOUGH)
 
 
 def known_sentence(placing: Placing) -> str:

@@ -17,7 +17,7 @@ from ..tables.frequencies import Frequencies
 from ..tables.new_rows import every_name
 from ..tables.placer_learner import PlacerLearner, PlacerModel
 from ..tables.placing import Placing, place
-from ..tables.placing_words import known_sentence, summary
+from ..tables.placing_words import known_sentence, may_be_outsiders, summary
 from .parts.form import AUTOMATIC, Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
 from .parts.group_controls import GroupControls
@@ -133,7 +133,10 @@ class OWDocumentPlacer(FrequencyWidget):
         )
         self.known.show_fields(*view.known)
         size = len(view.placing.table)
+        was_empty = not self.pages.isTabEnabled(0)
         self.pages.setTabEnabled(0, size > 0)
+        if size and was_empty:
+            self.pages.setCurrentIndex(0)
         if size:
             self.answers.show_fields(*view.answers)
             row = self.selected_row if self.selected_row < size else 0
@@ -159,10 +162,11 @@ def _outcome(placing: Placing, learner: PlacerLearner) -> Outcome:
     source, groups, placer, documents, answers, table, *_ = placing
     names = np.array([*groups.names, ""], object)
     is_none = answers.kinds == NONE
+    kinds = np.array([*ANSWERS, "unsure: may be an outsider"], object)
     answer_fields = [
         Field("Document", every_name(table)),
         Field("Length", documents.lengths, ",.0f"),
-        Field("Answer", np.array(ANSWERS, object)[answers.kinds]),
+        Field("Answer", kinds[np.where(may_be_outsiders(placing), -1, answers.kinds)]),
         Field(
             "Probability", np.where(is_none, np.nan, answers.probability.clip(0, _SUREST)), ".0%"
         ),
@@ -203,6 +207,6 @@ def _advice(placing: Placing) -> str:
         return "Select a document to see why."
     if placing.source.unit != "words":
         return "Count words in the Counter for surer answers."
-    if (placing.answers.probability[unsure] >= SURE_ENOUGH).any():
+    if may_be_outsiders(placing).any():
         return "If no other group is possible, tick the box on the left."
     return "Select a document to see its candidates."

@@ -128,11 +128,11 @@ class Placer:
         return self.calibration.answer(self.leaning.removed(readings), self.closed)
 
     def along(self, document: Documents, progress: Progress = no_progress) -> Course | None:
-        """None for a document without its text, or with no room for two windows."""
+        """None for a document without its text, or with no room for three windows."""
         length, right = document.lengths[0], self.held_out.right
         # The shortest stretch that is placed nearly as well as any.
         window = max(right.length_for(0.95 * right.share[-1] + 1e-9) or 0, _SHORTEST_WINDOW)
-        if document.text is None or length < 2 * window:
+        if document.text is None or length < 3 * window:
             return None
         cut = document.cut(max(window / _STEPS_PER_WINDOW, length / _MOST_STEPS), None, progress)
         number = len(cut.lengths) - _STEPS_PER_WINDOW + 1
