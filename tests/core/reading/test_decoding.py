@@ -38,6 +38,11 @@ def test_utf_16_with_no_mark_is_never_taken_for_utf_8(tmp_path):
     assert only(tmp_path, raw, encoding="utf-16-be").files[0].text == RUSSIAN
 
 
+def test_declared_latin_1_is_read_as_browsers_read_it(tmp_path):
+    folder = only(tmp_path, "<meta charset='iso-8859-1'>cœur à l’eau".encode("cp1252"), "a.html")
+    assert (folder.files[0].text, folder.guesses) == ("cœur à l’eau", [])
+
+
 def test_letters_lost_before_saving_are_no_fault_of_the_encoding(tmp_path):
     folder = only(tmp_path, "a\ufffd\n" * 20_000)
     assert (len(folder.files), folder.notes) == (1, [])

@@ -34,6 +34,7 @@ from tests.support.folders import write
         ("<style>.x {display: none} .x.on {display: block}</style><p class='x on'>a", "a"),
         ("<ruby>山<rp>(<rt>やま<rp>)</ruby>川", "山川"),
         ("<nav>x</nav><h1>a</h1>b<a class='fnanchor'>x</a><p class='footnote'>x<footer>x", "a b"),
+        ("<dialog>x</dialog><dialog open>a</dialog><button>x</button>", "a"),
         ("<body class='toc'>a<br/>b<span hidden/>c", "a bc"),
     ],
 )
@@ -52,6 +53,19 @@ def test_markdown():
     assert found.header == {"title": "The Weir", "author": "Ann Lee"}
     assert "a remark" in found.parts["notes"]
     assert markdown_text("---\nSome prose\n\n---\nmore").text.split() == ["Some", "prose", "more"]
+
+
+def test_markdown_keeps_editors_brackets_and_drops_labels():
+    found = markdown_text('+++\ntitle = "Weir"\n+++\n# One {#one}\nk<yn>g h<i>m <b>a</b><br>b')
+    assert found.text.split() == ["One", "k<yn>g", "h<i>m", "a", "b"]
+    assert found.header == {"title": "Weir"}
+
+
+def test_a_format_is_known_by_its_opening(tmp_path):
+    page = "<?xml version='1.0'?><html><style>p {}</style><p>a</p></html>"
+    folder = load_folder(write(tmp_path, {"a.xml": page, "b.txt": "\ufeff\n{\\rtf1 b}"}))
+    assert [file.text for file in folder.files] == ["a"]
+    assert "RTF" in folder.left_out[0].message
 
 
 def test_word():
@@ -99,6 +113,7 @@ LONG_CREDIT = "Produced by Ann Lee, Bob Orr, Cy Young, Di Moss, Ed Finch and the
         (f"{START}E-text prepared by Ann Lee\nat https://example.org\n", END),
         (f"{START}{LONG_CREDIT}", END),
         (START, f"{END}\n*END*THE SMALL PRINT!*END*\nMore terms"),
+        ("To contact Project Gutenberg of Australia go to x\n", "\nProject Gutenberg Australia\n"),
         ("", ""),
     ],
 )
@@ -107,6 +122,13 @@ def test_gutenberg_wrapping(before, after):
     work, wrapping = split_gutenberg(before + tale + after)
     assert work.strip() == tale
     assert wrapping.split() == (before + after).split()
+
+
+@pytest.mark.parametrize("words", [1, 30_000])
+def test_gutenberg_books_pasted_together(words):
+    tales = [f"{word} " * words for word in ("one", "two", "three")]
+    work, _ = split_gutenberg("\n".join(START + tale + END for tale in tales))
+    assert work.split() == "".join(tales).split()
 
 
 def test_gutenberg_as_a_web_page(tmp_path):

@@ -51,6 +51,17 @@ def read(source, include=(), exclude=(), level="diplomatic"):
         ("<DLPSTEXTCLASS><HEAD>Kapitel</HEAD><L>for|lore | ys</L></DLPSTEXTCLASS>", "forlore | ys"),
         ("<TEI><sourceDoc><line>a</line></sourceDoc><text>b</text></TEI>", "b"),
         ("<TEI><sourceDoc><line>a</line></sourceDoc></TEI>", "a"),
+        (tei("mil¬<lb/>ler mil\u00ad\n<pb/><lb/>ler mill-<lb/>race"), "miller miller mill- race"),
+        (tei('<div type="preface" resp="#e">x</div><div type="preface">a</div>'), "a"),
+        (tei('<div type="edition"><head>Text</head>dis<g ref="#interpunct"/>man</div>'), "dis man"),
+        (tei('a b c<div type="textpart" subtype="commentary">x</div>'), "a b c"),
+        (tei('<div type="act">a<trailer>x</trailer></div><trailer>b</trailer>'), "a b"),
+        (tei('so<ref type="noteAnchor">a</ref> <ref>it</ref>'), "so it"),
+        (tei('<restore><del>a</del></restore> <delSpan spanTo="#e"/>x<l xml:id="e"/>b'), "a b"),
+        (tei('a <formula notation="TeX">\\pi</formula><msDesc><p>x</p></msDesc>'), "a"),
+        (tei("<persName><forename>Jo</forename><surname>Lee</surname>s</persName>"), "Jo Lees"),
+        ("<PLAY><SPEAKER>x</SPEAKER><LINE>a<STAGEDIR>x</STAGEDIR></LINE></PLAY>", "a"),
+        ("<talk><speaker>a</speaker></talk>", "a"),
         (tei("<p>&thorn;e kni&yogh;t &amp; &#254;u</p>"), "þe kniȝt & þu"),
         (
             '<!DOCTYPE TEI.2 SYSTEM "tei2.dtd" [<!ENTITY w "ƿ">]><TEI.2><TEIHEADER>h</TEIHEADER>'

@@ -60,6 +60,8 @@ def decode(
     if named and not is_unicode:
         return _decode_in_pieces(raw, _codec(named), progress)
     guessed = not is_unicode and encoding != _codec(found.detector.declared_encoding)
+    if encoding == "iso8859-1":  # as browsers read it: files of that name hold œ, š and “ too
+        return _decode_in_pieces(raw, "cp1252", progress)._replace(guessed=guessed)
     if not is_clean or len(raw) > _SAMPLE:
         return _decode_in_pieces(raw, encoding, progress)._replace(guessed=guessed)
     text = found.unicode_markup or ""

@@ -66,8 +66,9 @@ def read_text(
 ) -> tuple[Decoded, Extracted]:
     if suffix == ".docx" and raw.startswith(b"PK"):
         return _WORD, _unwrapped(docx_text(raw, selection, progress), selection)
-    if raw.startswith(_SIGNATURES) or suffix == ".docx":
-        names = (name for start, name in _OTHER_FORMATS.items() if raw.startswith(start))
+    opening = raw[:32].lstrip(b"\xef\xbb\xbf \t\r\n")
+    if opening.startswith(_SIGNATURES) or suffix == ".docx":
+        names = (name for start, name in _OTHER_FORMATS.items() if opening.startswith(start))
         raise InputError(
             f"Despite its name, it is {next(names, 'not a Word file')}. Open it in the program "
             "that made it, and save it as plain text or .docx."
@@ -84,6 +85,8 @@ def read_text(
             return decoded, _unwrapped(Extracted(text), selection)
     else:
         decoded = decode(raw, encoding, parser is html_text, stage(progress, 0, 0.1))
+        if parser is xml_text and (start := _MARKUP.match(decoded.text, 0, 300)) and start["html"]:
+            parser = html_text
     return decoded, _unwrapped(parser(decoded.text, selection, stage(progress, 0.1, 1)), selection)
 
 

@@ -50,8 +50,7 @@ _LABELS: dict[Part, str] = {
 _PART_OF_LABEL = {label: part for part, labels in _LABELS.items() for label in labels.split()}
 _PART_OF_TAG: dict[str, Part] = {
     **dict.fromkeys(_HEADINGS, "headings"),
-    "nav": "navigation",
-    "footer": "navigation",
+    **dict.fromkeys(("nav", "footer", "button", "textarea"), "navigation"),
     "del": "deleted",
 }
 
@@ -86,6 +85,7 @@ class _Reader(HTMLParser):
             parent.hidden
             or tag in _UNSEEN
             or "hidden" in attributes
+            or (tag == "dialog" and "open" not in attributes)
             or not _NUMBERING.isdisjoint(words)
             or self._is_styled_away(tag, attributes)
         )

@@ -2,6 +2,7 @@
 
 import re
 from functools import cache
+from html import escape
 from typing import TYPE_CHECKING
 
 from ..progress import Progress, no_progress
@@ -15,7 +16,11 @@ if TYPE_CHECKING:
 
 # Between two rules there may also be prose, so the first line must be a setting.
 _SETTINGS = re.compile(r"---[ \t]*\n([\w-]+:(?:.*\n){1,200}?)(?:---|\.\.\.)[ \t]*(?:\n|\Z)")
-_FIELD = re.compile(r"""^(title|author|date):[ \t]*(["']?)(\w.*?)\2[ \t]*$""", re.I | re.M)
+_TOML_SETTINGS = re.compile(r"\+\+\+[ \t]*\n([\w-]+ ?=(?:.*\n){1,200}?)\+\+\+[ \t]*(?:\n|\Z)")
+_FIELD = re.compile(r"""^(title|author|date) ?[:=][ \t]*(["']?)(\w.*?)\2[ \t]*$""", re.I | re.M)
+_HEADING_LABEL = re.compile(r"\{[#.][^{}\n]*\}(?=</h\d>)")
+_BARE_TAG = re.compile(r"<(/?)([A-Za-z]+)>")
+_NEVER_CLOSED = frozenset({"br", "hr", "wbr"})
 
 
 @cache
@@ -31,8 +36,15 @@ def markdown_text(
     source: str, selection: Selection = THE_WORK, progress: Progress = no_progress
 ) -> Extracted:
     header = {}
-    if settings := _SETTINGS.match(source):
+    if settings := _SETTINGS.match(source) or _TOML_SETTINGS.match(source):
         header = {field.lower(): value for field, _, value in _FIELD.findall(settings[1])}
         source = source[settings.end() :]
     page = _parser().render(resolve_medieval_entities(source))
+    page = _with_brackets(_HEADING_LABEL.sub("", page))
     return html_text(page, selection, progress)._replace(header=header)
+
+
+def _with_brackets(page: str) -> str:
+    """A tag that nothing closes is an editor's bracket, as in k<yn>g."""
+    tags = _NEVER_CLOSED | {name.lower() for slash, name in _BARE_TAG.findall(page) if slash}
+    return _BARE_TAG.sub(lambda tag: tag[0] if tag[2].lower() in tags else escape(tag[0]), page)

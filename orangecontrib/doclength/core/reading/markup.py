@@ -70,6 +70,10 @@ class TextBuilder:
             self._pieces[-1] = _FINAL_HYPHEN.sub("", self._pieces[-1].rstrip())
         self._joining = True
 
+    def ends_in_soft_hyphen(self) -> bool:
+        """Unlike a plain hyphen, these stand only where a line divides a word."""
+        return "".join(self._pieces[-2:]).rstrip().endswith(("\u00ad", "¬"))
+
     def end_word(self) -> None:
         self._joining = False
 

@@ -17,7 +17,7 @@ HEADERS = _names("teiheader header standoff")
 NEVER_TEXT = _names(
     "idg temphead facsimile fsddecl fw gap figdesc desc binaryobject metamark index witdetail "
     "wit interp interpgrp certainty listperson listplace listorg listevent listrelation "
-    "listnym fs spangrp rt rp"
+    "listnym msdesc fs spangrp rt rp"
 )
 DIVISIONS = _names("div div0 div1 div2 div3 div4 div5 div6 div7")
 DIVIDERS = DIVISIONS | _names(
@@ -27,6 +27,8 @@ DIVIDERS = DIVISIONS | _names(
     "caesura milestone role roledesc actor bibl quote addrline docedition docdate doctitle "
     "headword"
 )
+# Often written with no space between them. A case ending may follow the last.
+NAME_PARTS = _names("forename surname rolename addname genname namelink")
 LINE_BREAKS = _names("lb pb cb gb milestone")
 # Outside TEI an element divides words unless it is one of these.
 INLINE = _names(
@@ -66,6 +68,16 @@ _ELEMENTS: dict[Part, str] = {
     "deleted": "del",
 }
 _PART_OF_ELEMENT = {name: part for part, names in _ELEMENTS.items() for name in names.split()}
+# The simple markup in which Shakespeare's plays circulate, with <PLAY> as its root.
+PART_OF_PLAY_ELEMENT: dict[str, Part] = {
+    "fm": "front",
+    "personae": "cast",
+    "speaker": "speakers",
+    "stagedir": "stage",
+    "scndescr": "stage",
+    "title": "editor_headings",
+    "playsubt": "editor_headings",
+}
 _DIVISION_TYPES: dict[Part, str] = {
     "front": r".*front ?matter.*|(?:half )?title ?page|half title|toc|(?:table of )?contents",
     "back": r".*back ?matter.*|glossar.*|index|errata",
@@ -78,8 +90,14 @@ _DIVISION_TYPES: dict[Part, str] = {
     "translation": r"(?:modern |english )?translations?",
 }
 _DIVISION_TYPE = re.compile("|".join(f"(?P<{p}>{t})" for p, t in _DIVISION_TYPES.items()))
+HEADED_BY_EDITORS = _names("act scene edition")
+BESIDE_A_TEXT: tuple[Part, ...] = ("translation", "commentary", "apparatus")
 _PASSAGES = _names("text ab p lg l s seg quote")
-_ABOUT_AN_EDITION = _names("introduction description history discussion metadata figure summary")
+_ABOUT_AN_EDITION = _names(
+    "introduction intro preface description history discussion metadata figure summary"
+)
+_NOTE_MARKS = _names("note noteanchor noteref footnote endnote")
+_WORD_DIVIDER = re.compile("punct|middot|hedera|leaf")
 
 
 def part_of_element(name: str, attributes: dict[str, str], parent: str) -> Part | None:
@@ -87,20 +105,30 @@ def part_of_element(name: str, attributes: dict[str, str], parent: str) -> Part 
         return "apparatus"
     if name == "add" and attributes.get("type", "").startswith("gloss"):
         return "notes"
+    if name == "ref" and attributes.get("type") in _NOTE_MARKS:
+        return "notes"
+    if (name, parent) == ("del", "restore"):
+        return None
     if (name, parent) == ("bibl", "cit"):
         return "bibliography"
     if name in _PASSAGES and "type" in attributes:
         part = part_of_division(attributes["type"], False)
-        return part if part in ("translation", "commentary") else None
+        return part if part in BESIDE_A_TEXT else None
     return _PART_OF_ELEMENT.get(name)
 
 
 @lru_cache(maxsize=1024)
-def part_of_division(kind: str, beside_edition: bool) -> Part | None:
-    if beside_edition and kind in _ABOUT_AN_EDITION:
+def part_of_division(kind: str, is_editors: bool) -> Part | None:
+    if is_editors and kind in _ABOUT_AN_EDITION:
         return "commentary"
     match = _DIVISION_TYPE.fullmatch(" ".join(re.split(r"[\W_]+", kind)).strip())
     return next((part for part in _DIVISION_TYPES if match and match[part]), None)
+
+
+def is_word_divider(name: str, attributes: dict[str, str]) -> bool:
+    """Inscriptions set a dot or a leaf between words, which an edition may only name."""
+    sign = attributes.get("type", "") + attributes.get("ref", "")
+    return name == "g" and not sign.startswith("char:") and bool(_WORD_DIVIDER.search(sign))
 
 
 def continues_word(name: str, attributes: dict[str, str], in_word: bool) -> bool:

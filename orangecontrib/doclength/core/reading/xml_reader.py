@@ -12,7 +12,7 @@ from .parts import Level, Part, Selection
 
 # How upper-case EEBO-TCP marks a word divided at the end of a line.
 _TCP_HYPHEN = re.compile("[\u2223\u00a6]")
-_DIVIDED_BY = {"w": " ", "s": " ", "gap": GAP, "supplied": GAP}
+_DIVIDED_BY = {"w": " ", "g": " ", "s": " ", "gap": GAP, "supplied": GAP}
 _LAYOUT = re.compile(r"[ \t]*+\n\s*+")
 
 
@@ -60,11 +60,16 @@ class XmlReader:
         self._selection, self._edition, self._work = selection, edition, work
         self._open = [_Open("", self.builder)]
         self._word_has_begun = False
+        self._deleted_until: str | None = None  # the id at which a <delSpan> ends
 
     def start(self, name: str, written: dict[str, str]) -> None:
         parent = self._open[-1]
         if not self.root and (name in tei.ROOTS or "tei-c.org" in written.get("xmlns", "")):
             self.root = name
+        if name == "delspan" and "spanto" in written:
+            self._deleted_until = written["spanto"].lstrip("#")
+        elif self._deleted_until and self._deleted_until == written.get("xml:id"):
+            self._deleted_until = None
         if parent.builder is None:
             self._open.append(_Open(name, None))
             return
@@ -83,7 +88,7 @@ class XmlReader:
             attributes.get("force" if name == "pc" else "type", ""),
         )
         self._open.append(element)
-        if self._is_never_text(element, parent):
+        if self._is_never_text(element, parent) or (name == "formula" and "notation" in written):
             element.builder = None
         elif self._is_reading(element, parent):
             self._start_reading(element, written)
@@ -93,7 +98,10 @@ class XmlReader:
         if element.in_word and not parent.in_word:
             self._word_has_begun = False
         in_word = parent.in_word and self._word_has_begun and not parent.readings
-        if not tei.continues_word(name, attributes, in_word):
+        if name in tei.NAME_PARTS and parent.name in ("persname", "name") and not in_word:
+            parent.builder.add(" ", parent.part)
+        is_hyphenated = name in tei.LINE_BREAKS and parent.builder.ends_in_soft_hyphen()
+        if not (is_hyphenated or tei.continues_word(name, attributes, in_word)):
             element.divides = self._divides(element, parent, attributes)
             if element.divides:
                 parent.builder.add(_DIVIDED_BY.get(name, "\n"), parent.part)
@@ -139,11 +147,12 @@ class XmlReader:
         if current.in_punctuation:  # such signs of medievalists' fonts would count as letters
             text = "".join("·" if is_private_use(sign) else sign for sign in text)
         first, *rest = _TCP_HYPHEN.split(text) if self.root else [text]
-        current.builder.add(first, current.part)
+        part = self._selection.inner(current.part, "deleted" if self._deleted_until else None)
+        current.builder.add(first, part)
         for piece in rest:
-            if self._selection.reads(current.part):
+            if self._selection.reads(part):
                 current.builder.join_word()
-            current.builder.add(piece, current.part)
+            current.builder.add(piece, part)
 
     def unknown_entity(self, name: str) -> None:
         self.data("\ufffd")
@@ -153,9 +162,12 @@ class XmlReader:
 
     def _part(self, name: str, attributes: dict[str, str], parent: _Open) -> Part | None:
         if not self.root:
-            return None
+            is_play = len(self._open) > 1 and self._open[1].name == "play"
+            return tei.PART_OF_PLAY_ELEMENT.get(name) if is_play else None
+        if name == "trailer" and parent.kind in ("act", "scene"):
+            return "editor_headings"
         if name == "head":
-            is_editorial = self.root == tei.REPRINT_ROOT or parent.kind in ("act", "scene")
+            is_editorial = self.root == tei.REPRINT_ROOT or parent.kind in tei.HEADED_BY_EDITORS
             return "editor_headings" if is_editorial or "resp" in attributes else "headings"
         kind = attributes.get("type", "")
         if name not in tei.DIVISIONS:
@@ -163,7 +175,9 @@ class XmlReader:
         elif kind == "edition":
             part = None if attributes.get("subtype", "") == self._edition else "versions"
         else:
-            part = tei.part_of_division(kind, self._edition is not None)
+            if kind == "textpart" and attributes.get("subtype") in tei.BESIDE_A_TEXT:
+                kind = attributes["subtype"]
+            part = tei.part_of_division(kind, self._edition is not None or "resp" in attributes)
         return None if part == self._work else part
 
     def _is_never_text(self, element: _Open, parent: _Open) -> bool:
@@ -202,6 +216,8 @@ class XmlReader:
             return not attributes.get("unit", "").startswith(("fol", "page", "col"))
         if element.name in tei.DIVIDERS:
             return True
+        if tei.is_word_divider(element.name, attributes):
+            return not element.in_word
         # A note that is read stands apart; restored letters that are not read leave a gap.
         is_read = self._selection.reads(element.part)
         return element.part != parent.part and is_read != (element.part == "supplied")

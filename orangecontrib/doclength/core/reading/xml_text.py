@@ -19,7 +19,8 @@ from .xml_reader import XmlReader
 # Standards for lists of works, and for the machinery that comes with an edition.
 _CATALOGUE_NAMESPACES = re.compile(
     r"xmlns/cts|capitains|loc\.gov/(?:mets|mods|marc)|openarchives\.org|rdf-syntax|idpf\.org/2007"
-    r"|z3986/2005/ncx|xml:catalog|sitemaps\.org|relaxng\.org|schematron|xsl/transform|xmlschema$",
+    r"|z3986/2005/ncx|xml:catalog|sitemaps\.org|relaxng\.org|schematron|xsl/transform|xmlschema$"
+    r"|expath\.org|exist-db\.org|maven\.apache\.org|2000/svg",
     re.IGNORECASE,
 )
 _CATALOGUE_ROOTS = frozenset(
