@@ -122,8 +122,9 @@ def supported(tree):
 
 
 def consensus(counted):
-    """As stylo: the branches in over half of the trees on 100 to 1,000 columns."""
-    trees = (cosine_delta(counted, columns) for columns in range(100, 1_001, 100))
+    """As stylo: the branches in over half of the trees on 100 to 1,000 columns, or all."""
+    step = min(counted.matrix.shape[1], 1_000) // 10
+    trees = (cosine_delta(counted, columns) for columns in range(step, 11 * step, step))
     seen = Counter(b for tree in trees for b in branches(hierarchy.linkage(tree**0.5, "ward")))
     return [branch for branch, times in seen.items() if times > 5]
 
@@ -153,9 +154,8 @@ def accuracy(tests, unit):
             # Ward's method on the distances, and on their roots as in stylo.
             linkages = [hierarchy.linkage(t**power, "ward") for t in tables for power in (1, 0.5)]
             deltas.append([agreement(linkage, labels) for linkage in linkages])
-            if draw < 10:
-                found = [*map(supported, trees), consensus(counted)]
-                small.append([right_of_small(each, labels) for each in found])
+            found = [*map(supported, trees), consensus(counted)]
+            small.append([right_of_small(each, labels) for each in found])
         aware, alone, plain = np.mean(ours, 0)
         row(name, *(f"{v:.2f}" for v in (aware, alone, np.mean(deltas, 0).max(), plain)))
         means = np.mean(small, 0)

@@ -73,7 +73,10 @@ def distance_matrix(tree: NamedTree) -> DistMatrix:
         metas.sort(key=lambda column: column[0] != title)
     else:
         metas.insert(0, (StringVariable(free_name(table.domain, "Name")), tree.names))
-    return DistMatrix(tree.grown.distances, _with_steps(rebuilt(table, metas=metas), tree))
+    # Orange's t-SNE takes the rows' features for their distances, and crashes on counts.
+    columns = [ContinuousVariable(f"Distance to {i}: {n}") for i, n in enumerate(tree.names, 1)]
+    items = rebuilt(table, features=(columns, tree.grown.distances.copy()), metas=metas)
+    return DistMatrix(tree.grown.distances, _with_steps(items, tree))
 
 
 def _with_steps(table: Table, tree: NamedTree, more: str = "") -> Table:

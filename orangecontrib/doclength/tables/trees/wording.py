@@ -34,12 +34,24 @@ _MEASURES: dict[Measure, str] = {
 _UNEVEN = 5
 
 
+def _shows_groups(tree: SupportedTree) -> bool:
+    """Copies stand apart from all else, which makes a firm branch of the rest too."""
+    telling, sides = tree.firm & ~tree.one_source, tree.shape.children[-1]
+    for side, rest in (sides, sides[::-1]):
+        if (
+            tree.one_source[side]
+            and tree.material.copies[tree.rows[tree.shape.members(side)]].all()
+        ):
+            telling[rest] = False
+    return bool(telling.any())
+
+
 def headline(tree: SupportedTree) -> str:
     firm, twins = int(tree.firm.sum()), int((tree.firm & tree.one_source).sum())
     if not firm:
         return "There is no sign of groups: no branch is well supported."
     sentence = f"{counted(firm, 'branch is', 'branches are')} well supported"
-    if twins == firm:
+    if not _shows_groups(tree):
         return f"{sentence}, but only by copies or excerpts of one text."
     if twins:
         sentence += f" ({twins:,} of them within one source text)"
@@ -53,7 +65,7 @@ def headline(tree: SupportedTree) -> str:
 
 
 def next_step(tree: SupportedTree) -> str:
-    if (tree.firm & ~tree.one_source).any():
+    if _shows_groups(tree):
         return "Rely only on the thick branches; Group Markers shows what sets them apart."
     return "Do not read groups of texts into this tree; longer or joined texts may show some."
 

@@ -105,6 +105,8 @@ class GrownTree:
         for done in range(self.options.resamples):
             progress(0.15 + 0.8 * done / self.options.resamples)
             distances = resampled(draw_stretches(len(self.rows), random))
+            # Ties would always fall the same way, and pass for support.
+            distances += 1e-9 * (distances.max() or 1) * random.random(len(distances))
             shapes.append(Shape.of(self._linked(distances)))
         return measure_support(self.shape, shapes, random, stage(progress, 0.95, 1))
 

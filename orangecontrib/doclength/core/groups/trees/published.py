@@ -34,6 +34,8 @@ def cosine_delta(shares: sp.csr_matrix) -> np.ndarray:
     scores = _z_scores(shares)
     norms = np.linalg.norm(scores, axis=1, keepdims=True)
     scores /= np.where(norms > 0, norms, 1)
+    # A document right at the mean has no direction, but equals any other that is.
+    scores = np.hstack([scores, norms == 0])
     return np.maximum(1 - squareform(scores @ scores.T, checks=False), 0)
 
 

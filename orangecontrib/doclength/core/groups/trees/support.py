@@ -31,12 +31,7 @@ def measure_support(
     tree: Shape, resampled: list[Shape], random: np.random.Generator, progress: Progress
 ) -> Support:
     companions = np.array([_companions(shape, random) for shape in resampled])
-    own, other = tree.starts[: tree.leaves], tree.starts[companions]
-    met = Forest([tree]).meeting(
-        np.minimum(own, other)[..., None], np.maximum(own, other)[..., None]
-    )
-    ranges = np.quantile(met[..., 0], _USUALLY, axis=0, method="inverted_cdf")
-
+    ranges = _ranges(tree, companions)
     forest = Forest(resampled)
     exact, lenient = np.ones(tree.leaves - 1), np.ones(tree.leaves - 1)
     overlooked = np.zeros(tree.leaves, bool)
@@ -59,6 +54,23 @@ def _companions(shape: Shape, random: np.random.Generator) -> np.ndarray:
     siblings = shape.children[shape.parents[leaves] - shape.leaves].sum(1) - leaves
     shares = random.random(shape.leaves)[shape.starts[leaves]]
     return shape.order[shape.starts[siblings] + (shares * shape.sizes[siblings]).astype(np.intp)]
+
+
+def _ranges(tree: Shape, companions: np.ndarray) -> np.ndarray:
+    leaves, resamples = np.arange(tree.leaves), len(companions)
+    ends = np.sort(
+        [np.broadcast_to(tree.starts[leaves], companions.shape), tree.starts[companions]], 0
+    )
+    met = Forest([tree]).meeting(*ends[..., None])[..., 0]
+    keys = np.sort(leaves * len(tree.sizes) + met, axis=None)
+
+    def times_as_far(who: np.ndarray) -> np.ndarray:
+        return (who + 1) * resamples - np.searchsorted(keys, who * len(tree.sizes) + met)
+
+    # Of two that meet far from their places, the one that does so much more often is the visitor.
+    is_visited = times_as_far(companions) > 2 * times_as_far(leaves)
+    own = np.where(is_visited, tree.parents[leaves], met)
+    return np.quantile(own, _USUALLY, axis=0, method="inverted_cdf")
 
 
 def _smallest_with(forest: Forest, leaves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,0 +1,151 @@
+import statistics
+from collections import Counter
+
+import numpy as np
+import pytest
+from scipy.cluster import hierarchy
+from scipy.spatial.distance import squareform
+from sklearn.metrics import adjusted_rand_score
+
+from orangecontrib.doclength import InputError, LimitError
+from orangecontrib.doclength.core import limits
+from orangecontrib.doclength.core.groups.trees.growing import GrownTree, TreeOptions
+from orangecontrib.doclength.core.groups.trees.stretches import draw_stretches
+from tests.support.made_up import log_uniform
+
+from .made_up import grown, habits, written
+
+MEASURES = ["length-aware", "euclidean", "burrows-delta", "cosine-delta"]
+
+
+def mixed_texts(seed=0):
+    authors = np.arange(24) % 4
+    return written(habits(4, 0.4, seed)[authors], log_uniform(150, 12_000, 24, seed), seed), authors
+
+
+def agreement(tree, truth):
+    clusters = hierarchy.fcluster(tree.linkage, len(set(truth)), "maxclust")
+    return adjusted_rand_score(truth, clusters)
+
+
+def test_the_published_measures_follow_their_formulas():
+    texts = written(habits(6), [300, 900, 2000, 500, 4000, 700])
+    bags = [Counter(text.split()) for text in texts]
+    ranked = sum(bags, Counter()).most_common()
+    size = next(n for n in range(20, 60) if ranked[n - 1][1] > ranked[n][1])
+    shares = {word: [bag[word] / bag.total() for bag in bags] for word, _ in ranked}
+    scores = [
+        [(share - statistics.mean(shares[w])) / statistics.stdev(shares[w]) for share in shares[w]]
+        for w, _ in ranked[:size]
+    ]
+    burrows = grown(texts, measure="burrows-delta", features=size).distances
+    cosine = grown(texts, measure="cosine-delta", features=size).distances
+    plain = grown(texts, measure="euclidean").distances
+    for a, b in np.ndindex(6, 6):
+        assert burrows[a, b] == pytest.approx(sum(abs(z[a] - z[b]) for z in scores) / size)
+        dot, aa, bb = (sum(z[i] * z[j] for z in scores) for i, j in ((a, b), (a, a), (b, b)))
+        assert cosine[a, b] == pytest.approx(1 - dot / (aa * bb) ** 0.5)
+        assert plain[a, b] == pytest.approx(sum((s[a] - s[b]) ** 2 for s in shares.values()) ** 0.5)
+
+
+@pytest.mark.parametrize("with_text", [True, False])
+def test_length_aware_finds_the_authors_where_probabilities_follow_length(with_text):
+    draws = [mixed_texts(seed) for seed in range(6)]
+    ours = np.mean([agreement(grown(texts, with_text), authors) for texts, authors in draws])
+    plain = np.mean([agreement(grown(texts, measure="euclidean"), a) for texts, a in draws])
+    assert ours > max(plain, 0.8)
+
+
+def test_a_topic_that_comes_and_goes_within_texts_is_discounted():
+    authors, topic = np.arange(12) % 2, habits(1, strength=1.0, seed=5)[0]
+    texts = []
+    for row, own in enumerate(habits(2, strength=0.12)[authors]):
+        on_topic = np.arange(8) < (6 if row < 6 else 2)
+        chances = np.where(on_topic[:, None], own * topic / habits(1, 0)[0], own)
+        texts.append(" ".join(written(chances / chances.sum(1, keepdims=True), [1000] * 8, row)))
+
+    def authors_over_topics(tree):
+        apart = tree.distances
+        return apart[0::2, 1::2].mean() / apart[:6, 6:].mean()
+
+    assert authors_over_topics(grown(texts)) > authors_over_topics(grown(texts, False)) + 0.05
+
+
+def test_fragments_of_one_source_are_no_closer_than_other_documents():
+    lengths = np.array([25] * 15 + [3000] * 15)
+    distances = grown(written(habits(30, strength=0), lengths)).distances
+    fragments = squareform(distances[:15, :15]).mean()
+    assert -0.01 < fragments - distances[:15, 15:].mean() < 0.04
+
+
+def test_one_huge_document_does_not_make_a_group_of_the_others():
+    distances = grown(written(habits(7, strength=0), [60_000] + [2000] * 6), False).distances
+    assert squareform(distances[1:, 1:]).mean() == pytest.approx(distances[0, 1:].mean(), abs=0.08)
+
+
+def test_resampling_varies_distances_about_as_much_as_new_samples_do():
+    chances, lengths = habits(4)[np.arange(16) % 4], np.repeat([300, 3000], 8)
+    fresh = [squareform(grown(written(chances, lengths, seed)).distances) for seed in range(12)]
+    tree, random = grown(written(chances, lengths)), np.random.default_rng(0)
+    resampled = tree._measure.resampler(lambda _: None)
+    again = [resampled(draw_stretches(16, random)) for _ in range(50)]
+    assert 0.8 < np.std(again, 0).mean() / np.std(fresh, 0, ddof=1).mean() < 1.6
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+@pytest.mark.parametrize("with_text", [True, False])
+def test_the_order_of_the_rows_changes_nothing(measure, with_text):
+    texts = mixed_texts()[0][:10]
+    order = np.random.default_rng(1).permutation(10)
+    one, other = (
+        grown(each, with_text, measure=measure, resamples=20)
+        for each in (texts, [texts[row] for row in order])
+    )
+    assert other.distances == pytest.approx(one.distances[np.ix_(order, order)])
+    assert other.support().lenient.tolist() == one.support().lenient.tolist()
+
+
+@pytest.mark.parametrize("linkage", ["ward", "average", "complete", "single"])
+def test_the_tree_is_scipys_for_the_distances(linkage):
+    tree = grown(mixed_texts()[0], linkage=linkage)
+    expected = hierarchy.linkage(squareform(tree.distances), linkage)
+    assert hierarchy.cophenet(tree.linkage) == pytest.approx(hierarchy.cophenet(expected))
+
+
+@pytest.mark.parametrize("measure", MEASURES)
+def test_copies_are_at_no_distance_and_empty_documents_have_no_leaf(measure):
+    texts = mixed_texts()[0][:5]
+    tree = grown([texts[0], "", *texts], measure=measure)
+    assert tree.rows.tolist() == [0, 2, 3, 4, 5, 6]
+    assert tree.distances[0, 1] == pytest.approx(0, abs=1e-9)
+    assert tree.distances[0, 2] > 0.001
+
+
+def test_documents_that_share_no_word_with_others_keep_their_leaves():
+    tree = grown([*mixed_texts()[0][:4], "один два три " * 50, "ένα δύο τρία " * 50])
+    assert len(tree.rows) == 6
+    assert tree.distances[4, 5] > 0.5
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ({"measure": "manhattan"}, "measure must be one of"),
+        ({"linkage": "centroid"}, "linkage must be one of"),
+        ({"features": 100}, "Only Burrows"),
+        ({"measure": "cosine-delta", "features": 0}, "features must be"),
+        ({"resamples": 2.5}, "resamples must be"),
+        ({"resamples": 10**6}, "limit"),
+    ],
+)
+def test_bad_options_name_the_cause(options, cause):
+    with pytest.raises(InputError, match=cause):
+        TreeOptions(**options)
+
+
+def test_too_few_and_too_many_documents_are_refused():
+    with pytest.raises(InputError, match="at least 3"):
+        grown(["a b c", "a b", ""])
+    size = limits.MAX_TREE_DOCUMENTS + 1
+    with pytest.raises(LimitError, match="5,000"):
+        GrownTree(np.ones((size, 2)), np.full(size, 2.0), None, TreeOptions())

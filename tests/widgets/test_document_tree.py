@@ -1,0 +1,187 @@
+import threading
+
+import numpy as np
+import pytest
+from AnyQt.QtCore import QPointF, Qt
+from AnyQt.QtGui import QColor, QImage, QPalette
+from AnyQt.QtTest import QTest
+from AnyQt.QtWidgets import QFileDialog
+from orangewidget.utils import filedialogs
+
+from orangecontrib.doclength import NgramCounter, SampleSizeThreshold, document_tree
+from orangecontrib.doclength.core.groups.trees.growing import GrownTree
+from tests.core.groups.trees.made_up import habits, written
+from tests.support.canvas import APP, choose, messages, wait_until
+from tests.support.made_up import text_table
+
+
+def texts(lengths=(150, 2000, 4000) * 4):
+    authors = np.arange(len(lengths)) * 2 // len(lengths)
+    classes = [("Ann", "Bede")[author] for author in authors]
+    return text_table(written(habits(2, 0.6)[authors], lengths), classes=classes)
+
+
+def counts(*lengths):
+    return NgramCounter(unit="words")(texts(*lengths))
+
+
+def opened(flow, table=None, **settings):
+    source = flow.source(counts() if table is None else table)
+    widget = flow.add("Document Tree", source, resamples=40, **settings)
+    widget.show()
+    flow.wait()
+    return widget, source
+
+
+def click(flow, widget, x, y, keys=Qt.NoModifier):
+    view = widget.tree_view
+    QTest.mouseClick(view.viewport(), Qt.LeftButton, keys, view.mapFromScene(QPointF(x, y)))
+    flow.wait()
+
+
+def click_node(flow, widget, node, keys=Qt.NoModifier):
+    sheet = widget.tree_view.sheet
+    click(flow, widget, sheet.x[node] + (30 if node < 12 else 0), sheet.y[node], keys)
+
+
+def selected(flow, widget):
+    table = flow.output(widget, "Selected Data")
+    return None if table is None else sorted(int(name[1:]) for name in table.get_column("title"))
+
+
+def test_the_widget_sends_what_the_script_gives(flow):
+    widget, _ = opened(flow)
+    for measure in ("length-aware", "cosine-delta"):
+        choose(widget.controls.measure, measure)
+        tree = document_tree(counts(), measure=measure, resamples=40)
+        assert np.array_equal(flow.output(widget, "Distances"), tree.distances)
+        assert np.array_equal(flow.output(widget, "Branches").X, tree.branches.X)
+        assert widget.outcome.headline == tree.summary
+        assert widget.controls.features.isVisible() == (measure == "cosine-delta")
+
+
+def test_clicks_select_branches_and_leaves_and_the_selection_is_saved(flow):
+    widget, source = opened(flow)
+    shape = widget.outcome.view.figure.tree.shape
+    side = next(node for node in shape.children[-1] if shape.holds(node, 0))
+    click_node(flow, widget, side)
+    assert selected(flow, widget) == list(range(6))
+    click_node(flow, widget, 7, Qt.ControlModifier)
+    assert selected(flow, widget) == [*range(6), 7]
+    widget.controls.clusters_from["selected"].click()
+    assert np.isnan(flow.output(widget).get_column("Cluster")).sum() == 5
+
+    reopened = flow.add("Document Tree", source, **widget.settingsHandler.pack_data(widget))
+    assert selected(flow, reopened) == [*range(6), 7]
+    click_node(flow, widget, 7, Qt.ControlModifier)
+    assert selected(flow, widget) == list(range(6))
+    source.send_table(counts()[1:])
+    assert selected(flow, widget) is None
+
+
+def test_a_click_on_the_scale_cuts_the_tree(flow):
+    widget, _ = opened(flow)
+    sheet = widget.tree_view.sheet
+    click(flow, widget, sheet.x[-3:-1].mean(), sheet.top - 10)
+    assert len(set(flow.output(widget).get_column("Cluster"))) == 3
+    assert widget.controls.clusters_from["cut"].isChecked()
+
+
+def test_the_tree_shows_before_its_support(flow, monkeypatch):
+    go_on, measure = threading.Event(), GrownTree.support
+    monkeypatch.setattr(GrownTree, "support", lambda *given: go_on.wait(60) and measure(*given))
+    widget = flow.add("Document Tree", flow.source(counts()))
+    try:
+        wait_until(lambda: widget.tree_view.sheet is not None, 60)
+        assert "being measured" in widget.outcome.headline
+        assert widget.stop_button.isEnabled() and not widget.newick_button.isEnabled()
+        widget.tree_view.picked.emit(0, False)
+        widget.grab()
+    finally:
+        go_on.set()
+    flow.wait()
+    assert "well supported" in widget.outcome.headline
+
+
+def test_leaves_show_their_class_and_length_and_whether_they_are_short(flow):
+    widget, _ = opened(flow, SampleSizeThreshold()(counts()))
+    sheet, image = widget.tree_view.sheet, widget.tree_view.viewport().grab().toImage()
+    assert [column.text(6) for column in sheet.columns] == ["d6", "Bede", "150"]
+    tints = [image.pixelColor(int(sheet.columns[1].left - 5), int(y)) for y in sheet.y[:12]]
+    assert [tint.red() > tint.blue() + 20 for tint in tints] == [True, False, False] * 4
+    dots = [image.pixel(int(sheet.tips + 5), int(sheet.y[leaf])) for leaf in (1, 2, 7, 8)]
+    assert dots[0] == dots[1] != dots[2] == dots[3]
+    assert "Under the threshold" in sheet.figure.describe(0)
+
+
+def test_collapsing_leaves_only_the_firm_branches_also_in_newick(flow, monkeypatch, tmp_path):
+    widget, _ = opened(flow, counts((2000,) * 12))
+    path = tmp_path / "tree.nwk"
+    monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
+    for joins in (11, 3):
+        flow.wait()
+        assert len(set(widget.tree_view.sheet.x[12:])) == joins
+        widget.newick_button.click()
+        assert path.read_text("utf-8").count("(") == joins
+        widget.controls.collapse.click()
+    flow.wait()
+    path = tmp_path / "missing" / "tree.nwk"
+    widget.newick_button.click()
+    assert "could not be saved" in messages(widget)
+
+
+def test_a_large_tree_can_be_seen_whole(flow):
+    widget, _ = opened(flow, counts((200,) * 134))
+    view = widget.tree_view
+    assert view.sheet.has_labels and view.verticalScrollBar().maximum() > 0
+    view.verticalScrollBar().setValue(500)
+    widget.controls.collapse.click()
+    flow.wait()
+    assert view.verticalScrollBar().value() == 500
+    widget.controls.whole_in_view.click()
+    flow.wait()
+    assert view.sheet.height == pytest.approx(view.viewport().height())
+    widget.grab()
+
+
+def test_a_dark_palette_saves_on_white(flow, monkeypatch, tmp_path):
+    light, path = APP.palette(), tmp_path / "tree.png"
+    APP.setPalette(QPalette(QColor("#333"), QColor("#222")))
+    try:
+        widget, _ = opened(flow)
+        assert widget.tree_view.viewport().grab().toImage().pixelColor(3, 3).lightness() < 80
+        answer = str(path), widget.graph_writers[0], ""
+        monkeypatch.setattr(filedialogs, "open_filename_dialog_save", lambda *_: answer)
+        widget.save_graph()
+    finally:
+        APP.setPalette(light)
+    image = QImage(str(path)).convertToFormat(QImage.Format_Grayscale8)
+    assert image.width() > 1200
+    shades = np.frombuffer(image.constBits().asstring(image.sizeInBytes()), np.uint8)
+    assert (shades == 255).mean() > 0.7 and (shades < 30).mean() > 0.002
+
+
+@pytest.mark.parametrize("overlap", [0, 50])
+def test_excerpts_are_known_to_share_a_source(flow, overlap):
+    whole = text_table(written(habits(3, 0.7), [3000] * 3))
+    excerpts = flow.add("Text Excerpts", flow.source(whole), piece_size=2000, overlap=overlap)
+    counter = flow.add("Letter N-gram Counter", excerpts, unit="words")
+    widget = flow.add("Document Tree", counter, resamples=40)
+    flow.wait()
+    assert "only by copies or excerpts of one text" in widget.outcome.headline
+    assert not widget.outcome.warnings
+    assert set(widget.outcome.view.figure.tree.source_numbers) == {1, 2, 3}
+
+
+@pytest.mark.parametrize("name", ["Hierarchical Clustering", "MDS", "t-SNE", "Distance Map"])
+def test_oranges_widgets_take_the_distances(flow, name):
+    widget, _ = opened(flow)
+    other = flow.add(name)
+    source, sink = flow.node(widget), flow.node(other)
+    channels = source.output_channel("Distances"), sink.input_channel("Distances")
+    flow.scheme.new_link(source, channels[0], sink, channels[1])
+    flow.wait()
+    assert not other.Error.active
+    if name == "Hierarchical Clustering":
+        assert other.annotation.name == "title"
+    assert len(flow.output(other, "Data")) == 12
