@@ -19,8 +19,11 @@ MEASURES = ["length-aware", "euclidean", "burrows-delta", "cosine-delta"]
 
 
 def mixed_texts(seed=0):
-    authors = np.arange(24) % 4
-    return written(habits(4, 0.4, seed)[authors], log_uniform(150, 12_000, 24, seed), seed), authors
+    """As in real texts, the authors differ least in their commonest words."""
+    authors, chances = np.arange(24) % 4, habits(4, seed=seed)
+    chances[:, :60] = habits(1, strength=0)[0, :60]
+    chances /= chances.sum(1, keepdims=True)
+    return written(chances[authors], log_uniform(250, 12_000, 24, seed), seed), authors
 
 
 def agreement(tree, truth):
@@ -53,7 +56,7 @@ def test_length_aware_finds_the_authors_where_probabilities_follow_length(with_t
     draws = [mixed_texts(seed) for seed in range(6)]
     ours = np.mean([agreement(grown(texts, with_text), authors) for texts, authors in draws])
     plain = np.mean([agreement(grown(texts, measure="euclidean"), a) for texts, a in draws])
-    assert ours > max(plain, 0.8)
+    assert ours > 0.8 > plain
 
 
 def test_a_topic_that_comes_and_goes_within_texts_is_discounted():
