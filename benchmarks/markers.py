@@ -150,6 +150,28 @@ def only_length_differs(runs):
             row(" and ".join(f"{n} of {size:,} words" for n, size in design), unit, *shares)
 
 
+def clumped(runs):
+    """Made-up words that only come several at a time, at the same rate in all documents."""
+    heading(f"Clumps: runs of {runs} with any marker", "Documents", "Clump", *METHODS)
+
+    def draw(design, clump, random):
+        numbers, sizes = zip(*design, strict=True)
+        lengths = np.repeat(sizes, numbers).astype(float)
+        clumps = random.poisson(np.outer(lengths, np.geomspace(2e-5, 2e-3, 100)))
+        return float(clump) * clumps, lengths, np.repeat([0, 1], numbers)
+
+    for design in (
+        ((5, 20_000), (40, 100)),
+        ((100, 20_000), (100, 200)),
+        ((300, 20_000), (30, 40)),
+        ((30, 20_000), (30, 5000)),
+        ((30, 20_000), (30, 11_000)),
+    ):
+        for clump in (3, 20):
+            shares = share_with_any(partial(draw, design, clump), runs)
+            row(" and ".join(f"{n} of {size:,} words" for n, size in design), clump, *shares)
+
+
 def planted(runs):
     """A twentieth of the 500 most frequent features is halved outside the first group."""
     heading(
@@ -270,4 +292,5 @@ if __name__ == "__main__":
     federalist()
     shuffled(runs)
     only_length_differs(runs // 2)
+    clumped(runs)
     planted(runs // 4)

@@ -5,6 +5,7 @@ from scipy.stats import false_discovery_control
 
 from orangecontrib.doclength import InputError, LimitError, count_words
 from orangecontrib.doclength.core.markers import chance, contrasts, ranking
+from orangecontrib.doclength.core.markers.blocks import Block, Lengths, Members
 from orangecontrib.doclength.core.markers.ranking import find_markers
 from orangecontrib.doclength.core.markers.scores import score_documents
 from tests.support.corpora import load
@@ -22,6 +23,10 @@ def bursty(lengths, seed=0, columns=60, rates=None, shape=8):
 def found(markers):
     signs = np.sign(markers.strengths).tolist()
     return set(zip(markers.groups.tolist(), markers.columns.tolist(), signs, strict=True))
+
+
+def whole(counts, lengths):
+    return Block(counts, lengths, np.ones(len(lengths)), None)
 
 
 LENGTHS = log_uniform(2000, 40_000, 45)
@@ -124,7 +129,7 @@ def test_a_marker_may_be_shared_with_a_smaller_group():
     markers = find_markers(counts, LENGTHS, groups)
     assert markers.shared_with[markers.columns == 1].tolist() == [1, 0, -1]
     # The strength is the correlation once the other group's mean is taken out.
-    scores = score_documents(counts, LENGTHS).values[:, 1]
+    scores = score_documents(whole(counts, LENGTHS)).values[:, 1]
     others = np.column_stack([groups == 1, groups != 1]).astype(float)
     left = [v - others @ np.linalg.lstsq(others, v)[0] for v in (scores, (groups == 0) * 1.0)]
     assert markers.strengths[0] == pytest.approx(np.corrcoef(left)[0, 1], abs=0.02)
@@ -150,10 +155,80 @@ def test_length_alone_makes_no_marker(long, short):
     assert len(find_markers(counts, lengths, groups)) == 0
 
 
+@pytest.mark.parametrize("clump", [3.0, 20.0])
+def test_scraps_that_miss_the_clumps_make_no_marker(clump, monkeypatch):
+    monkeypatch.setattr(chance, "_MOST_SHUFFLES", 199)
+    lengths, groups = np.repeat([20_000, 200], 100), np.repeat([0, 1], 100)
+    expected, alarms = np.outer(lengths, np.geomspace(2e-5, 2e-3, 100)), 0
+    for seed in range(20):
+        counts = clump * np.random.default_rng(seed).poisson(expected)
+        alarms += bool(len(find_markers(counts, lengths, groups)))
+    assert alarms <= 1
+    # Forty clumps are too many to miss, and one is not even worth describing.
+    counts[100:, [20, 99]] = 0
+    for test in (True, False):
+        columns = find_markers(counts, lengths, groups, test=test).columns
+        assert (99 in columns, 20 in columns) == (True, False)
+
+
+def test_short_texts_that_mostly_have_a_feature_can_use_it_less():
+    lengths, groups = np.repeat([500_000, 2000], 20), np.repeat([0, 1], 20)
+    counts = bursty(lengths, shape=10)
+    counts[20:, 0] //= 3
+    assert found(find_markers(counts, lengths, groups, only=1)) == {(1, 0, -1)}
+
+
+def strength(counts, lengths, groups):
+    """That of the first group in the first column: plain, and allowing for length."""
+    block, sizes = whole(counts, lengths), np.bincount(groups)
+    given = Members(groups[:, None], 2, Lengths(lengths)), block, score_documents(block), sizes
+    return contrasts.correlations(*given)[0, 0, 0], contrasts.allowing_for_length(*given)[0, 0, 0]
+
+
+def test_a_few_long_texts_among_scraps_vary_no_more_than_chance_allows():
+    lengths, groups = np.repeat([5000.0, 10], [10, 300]), np.repeat([0, 1], [10, 300])
+    draws = np.random.default_rng(0).poisson(lengths[:, None] * 0.002, (200, 310, 1))
+    plain, allowed = np.sqrt(309) * np.std([strength(d, lengths, groups) for d in draws], axis=0)
+    assert allowed < 1.1 < plain
+
+
+def test_what_capping_takes_from_scraps_is_given_back_with_its_noise():
+    lengths, groups = np.repeat([2000.0, 100], 300), np.repeat([0, 1], 300)
+    draws = 10.0 * np.random.default_rng(0).poisson(lengths[:, None] * 0.001, (200, 600, 1))
+    strengths = np.sqrt(599) * np.array([strength(d, lengths, groups) for d in draws])
+    plain, allowed = np.mean(np.abs(strengths) > 2, axis=0)
+    assert allowed <= 0.1 < plain
+
+
+def test_one_document_of_a_group_makes_no_marker(monkeypatch):
+    lengths, groups = np.full(300, 1000), np.repeat([0, 1], [2, 298])
+    counts = np.zeros((300, 2))
+    counts[:, 0], counts[[0, 2, 3], 1] = 5, 1
+    counts[[0, 2, 3], 0] = 4
+    monkeypatch.setattr(ranking, "LEAST_EVIDENCE", 0)
+    assert 1 not in find_markers(counts, lengths, groups, test=False).columns
+    counts[1, 1] = 1
+    assert 1 in find_markers(counts, lengths, groups, test=False).columns
+
+
+def test_documents_that_lack_a_block_are_scored_as_if_each_had_a_row(monkeypatch):
+    lengths = np.random.default_rng(0).integers(10, 40, 1500)
+    groups = (lengths > 20) + np.arange(1500) % 2
+    counts = bursty(lengths, rates=np.full(10, 0.0004), shape=0.2)
+    counts[np.flatnonzero(groups == 2)[:40], 3] += np.arange(40) % 4
+    assert len(Lengths(lengths).block(sp.csc_matrix(counts)).counts) < 300
+    quick = find_markers(counts, lengths, groups)
+    monkeypatch.setattr(Lengths, "block", lambda self, part: whole(part.toarray(), self.each))
+    plain = find_markers(counts, lengths, groups)
+    assert (2, 3, 1) in found(quick) == found(plain)
+    assert quick.strengths == pytest.approx(plain.strengths, rel=1e-4)
+    assert quick.q_values == pytest.approx(plain.q_values, rel=0.05)
+
+
 def test_long_documents_weigh_more():
     lengths = np.array([100.0, 10_000] + [5000] * 20)
     counts = (lengths * np.append([0.02, 0.02], np.tile([0.008, 0.012], 10)))[:, None]
-    short, long = score_documents(counts, lengths).values[:2, 0]
+    short, long = score_documents(whole(counts, lengths)).values[:2, 0]
     assert 0 < 1.5 * short < long
 
 

@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-import scipy.sparse as sp
 
 from ..counting.keys import run_starts
+from ..matrices import Matrix, dense
+from ..text.joining import add_rows
+from .blocks import Block, Members
 from .scores import Scores
 
 # In standard errors. A smaller difference is never a marker, and is not looked at further.
@@ -21,50 +23,51 @@ class Contrasts(NamedTuple):
     evidence: np.ndarray  # the same in standard errors, less what skewed scores give by chance
     shared_with: np.ndarray  # a group that was set aside for using it more too, or -1
 
+    def sums(self, values: Matrix, groups: np.ndarray) -> np.ndarray:
+        """A row for inside each contrast's group, and one for outside it.
 
-def membership(labellings: np.ndarray, groups: int) -> sp.csc_matrix:
-    """Sums the documents of each group. `labellings` has a column for each labelling."""
-    documents, count = labellings.shape
-    rows = labellings + groups * np.arange(count, dtype=np.int32)
-    starts = count * np.arange(documents + 1)
-    return sp.csc_matrix(
-        (np.ones(rows.size, np.float32), rows.ravel(), starts), (count * groups, documents)
-    )
+        `values` has a number for each document, or a row of them with one for each feature.
+        """
+        totals = dense(add_rows(values, groups))
+        places = (self.columns,) * (totals.ndim - 1)
+        own = totals[self.groups, *places]
+        return np.array([own, totals.sum(axis=0)[*places] - own])
 
 
-def correlations(members: sp.csc_matrix, scores: Scores, sizes: np.ndarray) -> np.ndarray:
+def correlations(members: Members, block: Block, scores: Scores, sizes: np.ndarray) -> np.ndarray:
     """Of the scores with belonging to a group, by labelling, group and column."""
-    sums = (members @ scores.values).reshape(-1, len(sizes), scores.values.shape[1])
+    sums = members.sums(block, scores.values)
     sums /= np.sqrt(sizes * (1 - sizes / sizes.sum())).astype(np.float32)[:, None]
     return sums
 
 
 def allowing_for_length(
-    members: sp.csc_matrix, scores: Scores, sizes: np.ndarray, lengths: np.ndarray
+    members: Members, block: Block, scores: Scores, sizes: np.ndarray
 ) -> np.ndarray:
     """`correlations` for one labelling, lowered where lengths alone could raise them.
 
     Shuffling mixes long and short documents, so it cannot show what a group gains from
     holding only one kind.
     """
-    (plain,) = correlations(members, scores, sizes)
+    (plain,) = correlations(members, block, scores, sizes)
     chance = (sizes * (1 - sizes / sizes.sum()))[:, None]
     # Capping takes more from short documents. Give back the part that follows length, along
     # with the noise in it.
-    trend = np.log(lengths) - np.log(lengths).mean()
-    trend /= max(np.linalg.norm(trend), 1e-9)
-    follows = (members @ trend)[:, None] / np.sqrt(chance)
+    trend, times, total = np.log(block.lengths), block.times, sizes.sum()
+    trend -= times @ trend / total
+    trend /= max(np.sqrt(times @ trend**2), 1e-9)
+    follows = members.sums(block, trend[:, None])[0] / np.sqrt(chance)
     # Shuffling covers as much of a link with length as chance gives.
-    follows[np.abs(follows) * np.sqrt(len(trend) - 1) < LEAST_EVIDENCE] = 0
+    follows[np.abs(follows) * np.sqrt(total - 1) < LEAST_EVIDENCE] = 0
     off = scores.capped_off
-    noise = len(trend) * np.einsum("i,ij->j", trend**2, off * (off + 2 * scores.values))
-    restored = plain + follows * np.einsum("i,ij->j", trend, off)
+    noise = total * np.einsum("i,ij->j", times * trend**2, off * (off + 2 * scores.values))
+    restored = plain + follows * np.einsum("i,ij->j", times * trend, off)
     restored /= np.sqrt(1 + follows**2 * np.maximum(noise, 0))
     smaller = np.clip(restored, np.minimum(plain, 0), np.maximum(plain, 0))
     # The scores of long documents vary more than those of scraps.
-    weight, variance = members @ scores.weights, members @ scores.variances
+    (weight,), (variance,) = (members.sums(block, v) for v in (scores.weights, scores.variances))
     actual = variance * (1 - weight) ** 2 + (1 - variance) * weight**2
-    return (smaller / np.sqrt(np.maximum(actual * sizes.sum() / chance, 1)))[None]
+    return (smaller / np.sqrt(np.maximum(actual * total / chance, 1)))[None]
 
 
 def contrasts(correlated: np.ndarray, skewness: np.ndarray, sizes: np.ndarray) -> Contrasts:

@@ -9,17 +9,18 @@ import scipy.sparse as sp
 
 from ..errors import InputError, LimitError
 from ..limits import MAX_MARKER_CELLS, MAX_MARKER_DOCUMENTS, MAX_MARKER_GROUPS
-from ..matrices import Matrix, dense
+from ..matrices import Matrix
 from ..progress import Progress, no_progress
 from ..text.joining import add_rows
+from .blocks import Lengths, Members
 from .chance import FALSE_ALARM_RATE, FALSE_DISCOVERY_RATE, Chance, q_values, shuffled_labels
+from .clumps import chance_of_missing
 from .contrasts import (
     LEAST_EVIDENCE,
     Contrasts,
     allowing_for_length,
     contrasts,
     correlations,
-    membership,
 )
 from .scores import score_documents
 
@@ -106,7 +107,9 @@ def find_markers(
     present, groups = np.unique(groups, return_inverse=True)
     sizes = all_sizes[present]
     compared = (all_sizes > 1) & (all_sizes < len(groups) - 1)
-    usable = np.flatnonzero(np.diff(counts.indptr) >= FEWEST_DOCUMENTS)
+    spread = np.diff(counts.indptr)
+    # With the rare features side by side, most documents have none of a block's.
+    usable = np.argsort(-spread, kind="stable")[: np.count_nonzero(spread >= FEWEST_DOCUMENTS)]
     _require_comparable(sizes, compared if only is None else compared[only], len(usable))
     counts = counts[:, usable]
 
@@ -119,16 +122,18 @@ def find_markers(
         & np.where(is_more, inside.rates > outside.rates, inside.rates < outside.rates)
         & (np.where(is_more, inside.having, outside.having) > 1)
     )
-    q = np.ones(len(kept))
+    q, missing = np.ones(len(kept)), chance_of_missing(counts, lengths, groups, found)
     if test:
-        p_values = chance.p_values(found)[kept]
+        p_values = np.maximum(chance.p_values(found), missing)[kept]
         q[kept] = q_values(p_values, found.groups[kept], len(usable), int(compared.sum()))
-    kept &= q <= FALSE_DISCOVERY_RATE if test else found.evidence >= LEAST_EVIDENCE
+        kept &= q <= FALSE_DISCOVERY_RATE
+    else:
+        kept &= (found.evidence >= LEAST_EVIDENCE) & (missing <= FALSE_DISCOVERY_RATE)
     if only is not None:
         kept &= present[found.groups] == only
     elif len(sizes) == 2:
         kept &= is_more
-    order = np.lexsort((found.columns, -np.abs(found.strengths), found.groups))
+    order = np.lexsort((usable[found.columns], -np.abs(found.strengths), found.groups))
     order = order[kept[order]]
     if not test:
         in_order = found.groups[order]
@@ -196,37 +201,31 @@ def _survey(
     progress: Progress,
 ) -> tuple[Contrasts, Chance]:
     """The contrasts under the true labels, and with a seed also under shuffled ones."""
-    sizes, width = np.bincount(groups), counts.shape[1]
-    members = membership(groups[:, None], len(sizes))
+    sizes, width, by_length = np.bincount(groups), counts.shape[1], Lengths(lengths)
+    members = Members(groups[:, None], len(sizes), by_length)
     shuffles = groups[:, None][:, :0] if seed is None else shuffled_labels(groups, width, seed)
-    shuffled = membership(shuffles, len(sizes))
+    shuffled, tries = Members(shuffles, len(sizes), by_length), shuffles.shape[1]
     chance, parts = Chance(sizes), []
-    step = max(_NARROWEST_BLOCK, _BLOCK_CELLS // max(4 * len(groups), shuffled.shape[0]))
+    step = max(_NARROWEST_BLOCK, _BLOCK_CELLS // max(4 * len(groups), tries * len(sizes)))
     for start in range(0, width, step):
         progress(start / width)
-        block = counts[:, start : start + step].toarray(order="C")
-        scores = score_documents(block, lengths)
-        true = allowing_for_length(members, scores, sizes, lengths)
+        block = by_length.block(counts[:, start : start + step])
+        scores = score_documents(block)
+        true = allowing_for_length(members, block, scores, sizes)
         found = contrasts(true, scores.skewness, sizes)
         parts.append(found._replace(columns=found.columns + start))
         # The true labels count as one of the shuffles, so no p-value is 0.
-        chance.add(found, block.shape[1])
-        by_chance = contrasts(correlations(shuffled, scores, sizes), scores.skewness, sizes)
-        chance.add(by_chance, block.shape[1] * shuffles.shape[1])
+        chance.add(found, block.counts.shape[1])
+        by_chance = correlations(shuffled, block, scores, sizes)
+        chance.add(contrasts(by_chance, scores.skewness, sizes), block.counts.shape[1] * tries)
     return Contrasts(*map(np.concatenate, zip(*parts, strict=True))), chance
 
 
 def _sides(
     counts: sp.csc_matrix, lengths: np.ndarray, groups: np.ndarray, found: Contrasts
 ) -> tuple[Side, Side]:
-    def split(totals: np.ndarray, *places: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        own = totals[found.groups, *places]
-        return own, totals.sum(axis=0)[*places] - own
-
-    occurrences = split(dense(add_rows(counts, groups)), found.columns)
-    having = split(dense(add_rows(counts > 0, groups)).astype(int), found.columns)
-    length, documents = split(add_rows(lengths, groups)), split(np.bincount(groups))
-    inside, outside = (
-        Side(occurrences[side] / length[side], having[side], documents[side]) for side in (0, 1)
-    )
+    rates = found.sums(counts, groups) / found.sums(lengths, groups)
+    having = found.sums(counts > 0, groups).astype(int)
+    documents = found.sums(np.ones(len(groups)), groups).astype(int)
+    inside, outside = map(Side, rates, having, documents)
     return inside, outside

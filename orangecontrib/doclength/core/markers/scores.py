@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .blocks import Block
+
 # A count is capped this many deviations above what its document's length leads one to expect.
 _CAP = 2
 _CAPPING_ROUNDS = 2
@@ -13,7 +15,7 @@ _TINY = 1e-20
 
 
 class Scores(NamedTuple):
-    """A row for each document. Each column of `values` has sum 0 and sum of squares 1."""
+    """The rows of a block. Over all documents, `values` has sum 0 and sum of squares 1."""
 
     values: np.ndarray
     skewness: np.ndarray
@@ -22,34 +24,45 @@ class Scores(NamedTuple):
     capped_off: np.ndarray  # what capping took from `values`
 
 
-def score_documents(counts: np.ndarray, lengths: np.ndarray) -> Scores:
+def score_documents(block: Block) -> Scores:
     """Scores are linear in the counts up to the cap, so their mean is 0 at any length."""
-    counts = counts.astype(np.float32)
-    lengths = lengths.astype(np.float32)[:, None]
+    counts, times = block.counts.astype(np.float32), block.times.astype(np.float32)[:, None]
+    lengths, total = block.lengths.astype(np.float32)[:, None], times.sum()
+
+    def usual_rates(counts: np.ndarray, deviations: np.ndarray) -> np.ndarray:
+        weights = times / deviations
+        return _column_products(counts, weights) / (lengths * weights).sum(axis=0)
+
+    def residuals(counts: np.ndarray) -> np.ndarray:
+        return (counts - lengths * usual_rates(counts, deviations)) / deviations
+
+    def shares(values: np.ndarray) -> np.ndarray:
+        return values / ((times * values).sum(axis=0) + _TINY)
+
     capped = counts
-    rates = counts.sum(axis=0) / lengths.sum()
+    rates = counts.sum(axis=0) / (times * lengths).sum()
     burstiness = np.ones_like(rates)
     for round_ in range(_CAPPING_ROUNDS + 1):
         variances = _variances(lengths * rates, burstiness)
-        rates = _usual_rates(capped, lengths, np.sqrt(variances))
+        rates = usual_rates(capped, np.sqrt(variances))
         expected = lengths * rates
-        burstiness = _burstiness(capped, expected, variances)
+        burstiness = _burstiness(capped, expected, variances, times)
         variances = _variances(expected, burstiness)
         deviations = np.sqrt(variances)
         if round_ < _CAPPING_ROUNDS:
             capped = np.minimum(counts, np.maximum(1, expected + _CAP * deviations))
-    values = _residuals(capped, lengths, deviations)
-    values -= values.mean(axis=0)
+    values = residuals(capped)
+    values -= (times * values).sum(axis=0) / total
     # Where all documents have the same rate, what is left is rounding error.
-    norms = np.sqrt(_column_products(values, values))
+    norms = np.sqrt(_column_products(times * values, values))
     norms[norms < 1e-5 * np.sqrt(counts.sum(axis=0))] = np.inf
     values /= norms
     return Scores(
         values,
-        _column_products(values * values, values) * np.float32(np.sqrt(len(values))),
-        _shares(lengths / deviations),
-        _shares(1 - _VARIANCE_FLOOR / variances),
-        _residuals(counts - capped, lengths, deviations) / norms,
+        _column_products(times * values * values, values) * np.sqrt(total),
+        shares(lengths / deviations),
+        shares(1 - _VARIANCE_FLOOR / variances),
+        residuals(counts - capped) / norms,
     )
 
 
@@ -57,25 +70,14 @@ def _variances(expected: np.ndarray, burstiness: np.ndarray) -> np.ndarray:
     return expected * (1 + burstiness * expected) + _VARIANCE_FLOOR
 
 
-def _usual_rates(counts: np.ndarray, lengths: np.ndarray, deviations: np.ndarray) -> np.ndarray:
-    weights = 1 / deviations
-    return _column_products(counts, weights) / (lengths * weights).sum(axis=0)
-
-
-def _residuals(counts: np.ndarray, lengths: np.ndarray, deviations: np.ndarray) -> np.ndarray:
-    return (counts - lengths * _usual_rates(counts, lengths, deviations)) / deviations
-
-
-def _burstiness(counts: np.ndarray, expected: np.ndarray, variances: np.ndarray) -> np.ndarray:
+def _burstiness(
+    counts: np.ndarray, expected: np.ndarray, variances: np.ndarray, times: np.ndarray
+) -> np.ndarray:
     """The variance between documents beyond sampling noise, over the squared rate."""
-    weights = np.square(expected / variances)
+    weights = times * np.square(expected / variances)
     excess = _column_products(weights, np.square(counts - expected) - expected)
     return np.maximum(excess, 0) / (_column_products(weights, np.square(expected)) + _TINY)
 
 
 def _column_products(first: np.ndarray, second: np.ndarray) -> np.ndarray:
     return np.einsum("ij,ij->j", first, second)
-
-
-def _shares(values: np.ndarray) -> np.ndarray:
-    return values / (values.sum(axis=0) + _TINY)
