@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass
 
 import numpy as np
-from Orange.data import DiscreteVariable, Table, Variable
+from Orange.data import DiscreteVariable, Table
 
 from ..core.errors import InputError
 from ..core.phrases import counted
@@ -13,6 +13,7 @@ from ..core.text.excerpts import Excerpts, Mode, Remainder, Unit, cut_excerpts
 from .building import Column, number_column
 from .counting import descriptive_columns
 from .documents import choose_text_column, read_whole_texts
+from .grouping import source_variable
 from .methods import with_step
 from .model.labels import role_of, unlabelled
 from .new_rows import as_text, every_name, new_documents
@@ -95,11 +96,6 @@ def cut_table(
     progress(0.9)
     sentence = f"We cut {counted(len(data) - len(excerpts.too_short), 'text')} into {cutting}."
     return with_step(table, sentence, after=data), excerpts
-
-
-def source_variable(data: Table) -> Variable | None:
-    """The column that says which text each excerpt was cut from."""
-    return next((v for v in data.domain.metas if role_of(v) == "source" and v.is_discrete), None)
 
 
 def _suffixes(most: int) -> np.ndarray:

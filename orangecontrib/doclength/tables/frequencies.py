@@ -24,6 +24,7 @@ from .computed import count_behind, counting_behind, feature_name
 from .documents import Names
 from .foreign import bags
 from .foreign.answers import UNANSWERED, Answers
+from .grouping import source_variable
 from .model.labels import digest, role_of
 from .model.record import Record, RecordedThreshold, fingerprint, read_record, recording
 from .model.scales import DIVISOR
@@ -134,11 +135,11 @@ class Frequencies:
 
     def sources(self) -> np.ndarray | None:
         """For excerpts, a code for each row's source text. Other rows get one of their own."""
-        columns = [v for v in self.table.domain.metas if role_of(v) == "source" and v.is_discrete]
-        if not columns:
+        column = source_variable(self.table)
+        if column is None:
             return None
-        codes = self.table.get_column(columns[0]).astype(float)
-        own = len(columns[0].values) + np.arange(len(codes))
+        codes = self.table.get_column(column).astype(float)
+        own = len(column.values) + np.arange(len(codes))
         return np.unique(np.where(np.isnan(codes), own, codes), return_inverse=True)[1]
 
     def text(self, progress: Progress = no_progress) -> CountedText | None:

@@ -9,7 +9,7 @@ from Orange.data import Table, Variable
 from ..core.errors import InputError
 from ..core.labels import group_codes
 from ..core.phrases import listed
-from .documents import labels
+from .documents import categories, labels
 from .model.labels import role_of
 
 # What Orange calls clusters, and selections made in a plot.
@@ -45,6 +45,11 @@ def first_class(data: Table) -> Variable | None:
     return next((v for v in data.domain.class_vars if v.is_discrete), None)
 
 
+def source_variable(data: Table) -> Variable | None:
+    """The column that says which text each excerpt was cut from."""
+    return next((v for v in data.domain.metas if role_of(v) == "source" and v.is_discrete), None)
+
+
 def find_column(data: Table, column: str | Variable) -> Variable:
     name = column if isinstance(column, str) else column.name
     if name not in data.domain:
@@ -55,6 +60,11 @@ def find_column(data: Table, column: str | Variable) -> Variable:
 def is_cluster_column(variable: Variable) -> bool:
     """Orange's clustering widgets, and ours, all name their column so."""
     return variable.name.startswith("Cluster")
+
+
+def last_clusters(data: Table) -> Variable | None:
+    """The last column that a clustering widget added."""
+    return next(filter(is_cluster_column, reversed(categories(data))), None)
 
 
 def is_found_in_data(data: Table, variable: Variable) -> bool:

@@ -14,8 +14,8 @@ from .documents import (
     read_texts,
     read_whole_texts,
 )
-from .excerpts import source_variable
 from .frequencies import Frequencies
+from .grouping import source_variable
 from .model.labels import role_of
 from .model.scales import is_frequency, on_scale
 from .new_rows import as_text, every_name, new_documents

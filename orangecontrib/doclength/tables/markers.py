@@ -17,7 +17,7 @@ from ..core.progress import Progress, no_progress, stage
 from .building import meta_array, number_column, rebuilt
 from .documents import categories
 from .frequencies import Frequencies, script_frequencies
-from .grouping import Grouping, find_column, first_class, is_cluster_column, is_found_in_data
+from .grouping import Grouping, find_column, first_class, is_found_in_data, last_clusters
 from .methods import Source, with_step
 from .model.labels import role_of
 from .notes import warn_of
@@ -27,10 +27,8 @@ RATES_PER = 1000
 
 def automatic_groups(data: Table) -> Variable | None:
     """The latest clusters, or else the class, or else the only column of groups."""
-    columns = categories(data)
-    clusters = list(filter(is_cluster_column, columns))
-    own = [variable for variable in columns if role_of(variable) is None]
-    return clusters[-1] if clusters else first_class(data) or (own[0] if len(own) == 1 else None)
+    own = [variable for variable in categories(data) if role_of(variable) is None]
+    return last_clusters(data) or first_class(data) or (own[0] if len(own) == 1 else None)
 
 
 @dataclass(frozen=True, eq=False)

@@ -11,10 +11,11 @@ from Orange.widgets.widget import Output
 
 from ..core import limits
 from ..core.groups.trees.growing import DELTA_FEATURES, FEWEST_RESAMPLES, TreeOptions
+from ..tables.grouping import first_class
 from ..tables.trees.wording import FIRM, LINKAGE_NAMES, MEASURE_NAMES
 from .parts.form import AUTOMATIC, Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
-from .parts.group_choice import GroupChoice, class_column
+from .parts.group_choice import GroupChoice
 from .parts.listing import Listing
 from .parts.outcome import Outcome
 from .parts.settings import saved
@@ -76,7 +77,7 @@ class OWDocumentTree(FrequencyWidget):
         )
 
         form = Form(self, "Drawing")
-        self._colours = GroupChoice(form.choice("Colour:", "colour_by"), "None", class_column)
+        self._colours = GroupChoice(form.choice("Colour:", "colour_by"), "None", first_class)
         form.check("Collapse weak branches", "collapse", f"Keeps those with {FIRM} or more.")
         form.check("Whole tree in view", "whole_in_view", "Hides the names if they do not fit.")
         self.newick_button = form.add("", QPushButton("Save as Newick…", autoDefault=False))

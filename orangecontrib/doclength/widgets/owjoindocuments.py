@@ -14,11 +14,10 @@ from ..tables.frequencies import Frequencies
 from ..tables.grouping import first_class
 from ..tables.joined_rows import holds_counts
 from ..tables.joining import Joined, join_table
-from .parts.compact_listing import CompactListing
 from .parts.form import Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
 from .parts.group_choice import GroupChoice
-from .parts.listing import Field
+from .parts.listing import Field, Listing
 from .parts.outcome import Job, Outcome
 from .parts.settings import saved
 
@@ -67,8 +66,8 @@ class OWJoinDocuments(FrequencyWidget):
         form.radios("mode", _MODES)
         form.number("At least:", "own_length", (1, _LONGEST), singleStep=100)
         form.choice("Measured in:", "unit", {"words": "Words", "letters": "Letters"})
-        self.listing = self.pages.add("Joined", CompactListing(150))
-        self.short_listing = self.pages.add("Still too short", CompactListing(150))
+        self.listing = self.pages.add("Joined", Listing(True, widest=150))
+        self.short_listing = self.pages.add("Still too short", Listing(True, widest=150))
         self.finish_controls()
 
     def use_table(self, data: Table | None) -> None:

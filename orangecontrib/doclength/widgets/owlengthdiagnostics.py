@@ -10,9 +10,10 @@ from Orange.widgets.widget import Input, Output
 from ..core.progress import Progress
 from ..tables.diagnostics import TableDiagnosis, diagnose_table
 from ..tables.frequencies import Frequencies
+from ..tables.grouping import first_class, last_clusters
 from .parts.form import AUTOMATIC, Form
 from .parts.frequency_widget import Analysis
-from .parts.group_choice import GroupChoice, class_column, cluster_column
+from .parts.group_choice import GroupChoice
 from .parts.outcome import Memo, Outcome
 from .parts.plot import GREY, ORANGE, Plot, faint, thinned
 from .parts.selecting import SelectingWidget, selection_outputs
@@ -64,10 +65,10 @@ class OWLengthDiagnostics(SelectingWidget):
         form = Form(self, "Also consider")
         tip = "Tests whether these clusters differ in length."
         choice = form.choice("Clusters:", "cluster_column", tip=tip)
-        self._clusters = GroupChoice(choice, "None", cluster_column)
+        self._clusters = GroupChoice(choice, "None", last_clusters)
         tip = "Short documents count as outliers only if they are so within these groups too."
         choice = form.choice("Genre:", "genre_column", tip=tip)
-        self._genres = GroupChoice(choice, "None", class_column)
+        self._genres = GroupChoice(choice, "None", first_class)
         self.sizes = self.selectable_plot("Size and length")
         self.map = self.selectable_plot("Map")
         self.map.setAspectLocked()  # or the distances would be false

@@ -8,16 +8,6 @@ from ...tables.documents import categories
 from .form import AUTOMATIC, NO_COLUMN, Choice
 
 
-def cluster_column(data: Table) -> Variable | None:
-    """The last column that Hierarchical Clustering or k-Means added."""
-    found = [variable for variable in categories(data) if variable.name.startswith("Cluster")]
-    return found[-1] if found else None
-
-
-def class_column(data: Table) -> Variable | None:
-    return next((v for v in data.domain.class_vars if v.is_discrete), None)
-
-
 class GroupChoice:
     def __init__(
         self, choice: Choice, none: str, automatic: Callable[[Table], Variable | None]

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from Orange.data import Table
 
 from ...tables.frequencies import Frequencies
+from ...tables.grouping import first_class, last_clusters
 from ...tables.known_groups import KnownGroups, doubtful_value
 from .form import AUTOMATIC, NO_COLUMN, Form
-from .group_choice import GroupChoice, class_column, cluster_column
+from .group_choice import GroupChoice
 
 
 class GroupControls:
@@ -16,7 +17,7 @@ class GroupControls:
     def __init__(self, form: Form, no_groups: str, label: str, tip: str) -> None:
         column = form.choice("Groups:", "group_column", tip="A class, such as author, or clusters.")
         self._column = GroupChoice(
-            column, no_groups, lambda data: class_column(data) or cluster_column(data)
+            column, no_groups, lambda data: first_class(data) or last_clusters(data)
         )
         self._set_aside = form.choice(label, "set_aside", tip=tip)
 

@@ -13,7 +13,6 @@ from ...tables.exporting import FORMULA_SIGNS
 
 _REPORTED_ROWS = 100
 _MEASURED_ROWS = 70
-_WIDEST_COLUMN = 240
 
 
 def tooltip(text: str) -> str:
@@ -90,8 +89,16 @@ class _Model(QAbstractTableModel):
 
 
 class Listing(QTableView):
-    def __init__(self, stretch_last: bool = False) -> None:
+    """A column is at most `widest` pixels wide, until there is room to spare.
+
+    A `compact` one leaves no room for the arrow that shows the sorting, so more columns fit.
+    """
+
+    def __init__(
+        self, stretch_last: bool = False, *, widest: int = 240, compact: bool = False
+    ) -> None:
         super().__init__(showGrid=False, alternatingRowColors=True, wordWrap=False)
+        self._widest, self._margin = widest, 18 if compact else 36
         self._widths: list[int] = []
         self.setModel(_Model(self))
         self.setSelectionBehavior(QTableView.SelectRows)
@@ -114,7 +121,7 @@ class Listing(QTableView):
         for field in fields:
             rows = model.order[:: max(1, len(model.order) // _MEASURED_ROWS)]
             texts = [field.title, *(field.text(row)[:150] for row in rows)]
-            self._widths.append(max(map(metrics.horizontalAdvance, texts)) + 36)
+            self._widths.append(max(map(metrics.horizontalAdvance, texts)) + self._margin)
         self._fit_columns()
 
     def resizeEvent(self, event: QResizeEvent) -> None:
@@ -123,7 +130,7 @@ class Listing(QTableView):
 
     def _fit_columns(self) -> None:
         """Long names get whatever room the other columns leave."""
-        widths = np.minimum(self._widths, _WIDEST_COLUMN)
+        widths = np.minimum(self._widths, self._widest)
         wanted = np.array(self._widths) - widths
         if self.horizontalHeader().stretchLastSection() and len(widths):
             wanted[-1] = 0

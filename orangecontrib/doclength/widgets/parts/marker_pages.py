@@ -10,13 +10,12 @@ from AnyQt.QtWidgets import QStyledItemDelegate
 from ...core.markers.context import MOST_LINES
 from ...tables.marker_context import MarkerInContext
 from ...tables.markers import RATES_PER, Marking
-from .compact_listing import CompactListing
 from .listing import Field, Listing
 from .pages import Pages
 from .plot import GREY, ORANGE, SERIES, Plot
 
 _WIDEST = 105
-_MARKER, _BEFORE = 1, 2  # columns that need more room
+_BEFORE = 2  # the column of the text that leads up to a marker
 _NO_TEXT = "The table does not hold the texts that were counted."
 
 
@@ -37,11 +36,11 @@ class _LeadingUp(QStyledItemDelegate):
         option.textElideMode = Qt.ElideLeft
 
 
-class MarkerList(CompactListing):
+class MarkerList(Listing):
     """Speaks of markers by their places in the result, however the list is sorted."""
 
     def __init__(self) -> None:
-        super().__init__(_WIDEST, {_MARKER: 160})
+        super().__init__(stretch_last=True, widest=_WIDEST, compact=True)
 
     def show_markers(self, marking: Marking) -> None:
         markers = marking.markers
@@ -82,7 +81,7 @@ class MarkerPages:
     def __init__(self, pages: Pages) -> None:
         self.plot = pages.add("In each document", Plot())
         self.words = pages.add("Words that carry it", Listing())
-        self.lines = pages.add("In context", CompactListing(_WIDEST, {_BEFORE: 200}))
+        self.lines = pages.add("In context", Listing(True, widest=_WIDEST, compact=True))
         self.lines.setItemDelegateForColumn(_BEFORE, _LeadingUp(self.lines))
         self._pages = pages
         tip = f"Up to {MOST_LINES} lines from the group, then as many from the other documents."
