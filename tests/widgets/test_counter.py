@@ -1,6 +1,6 @@
 """The Counter, worked as a user would."""
 
-from AnyQt.QtCore import Qt
+from AnyQt.QtCore import Qt, qInstallMessageHandler
 from AnyQt.QtTest import QTest
 
 from orangecontrib.doclength import NgramCounter
@@ -127,3 +127,27 @@ def test_a_rule_that_is_started_and_left_changes_nothing(flow):
     widget.rule_editor.table.item(1, 0).setText("þ")
     assert columns(flow.output(widget)) == ["a", "ða"]
     assert "a word, ignoring case, counting þ as nothing, and kept" in widget.outcome.methods
+
+
+def test_a_half_typed_rule_outlives_new_texts_and_a_preset(flow):
+    source = flow.source(text_table(["ða þa"]))
+    widget = flow.add(COUNTER, source)
+    flow.wait()
+    QTest.keyClicks(editor := click_add(widget, "ð"), "t")
+    source.send_table(text_table(["ðu"]))
+    flow.wait()
+    QTest.keyClicks(editor, "h")
+    widget.rule_editor.add_preset("Early print and Latin")
+    assert widget.equivalences == [["ð", "th"], ["v", "u"], ["j", "i"]]
+
+
+def test_a_closed_cell_commits_nothing(flow):
+    widget = flow.add(COUNTER, flow.source(text_table(["ða þa"])))
+    flow.wait()
+    click_add(widget, "ð")
+    APP.processEvents()
+    complaints = []
+    previous = qInstallMessageHandler(lambda _kind, _context, text: complaints.append(text))
+    widget.close()
+    qInstallMessageHandler(previous)
+    assert not complaints

@@ -112,3 +112,12 @@ def test_it_links_straight_to_the_text_addon(text_addon, flow, tmp_path, name):
     assert [text.split() for text in sink.corpus.documents] == [["looke", "vp"], ["b"], ["c"]]
     assert list(sink.corpus.titles) == ["a", "b", "c"]
     assert not sink.Error.active
+
+
+def test_the_parts_leave_most_of_the_window_to_the_texts(flow, tmp_path):
+    write(tmp_path, {"a.xml": tei("<p>a<note>b</note></p>")})
+    widget = flow.add("Text Folder", absolute_path=str(tmp_path))
+    flow.wait()
+    widget.show()
+    assert widget.part_list.isVisible()
+    assert widget.files.width() > 1.5 * widget.part_list.width()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 
-from AnyQt.QtCore import Qt
+from AnyQt.QtCore import QSize, Qt
 from AnyQt.QtWidgets import QAbstractScrollArea, QHeaderView, QTreeWidget, QTreeWidgetItem
 
 from ...core.phrases import counted
@@ -57,6 +57,11 @@ class PartList(QTreeWidget):
         self.itemChanged.connect(
             lambda item: ticked(item.data(0, Qt.UserRole), item.checkState(0) == Qt.Checked)
         )
+
+    def sizeHint(self) -> QSize:
+        """Qt would ask for the width that the stretched column has before it is shown."""
+        width = sum(map(self.sizeHintForColumn, (0, 1))) + 4 * self.fontMetrics().averageCharWidth()
+        return QSize(width, super().sizeHint().height())
 
     def show_parts(self, sizes: Sequence[PartSize]) -> None:
         self.clear()

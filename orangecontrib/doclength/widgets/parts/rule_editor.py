@@ -40,6 +40,11 @@ class _LetterChoice(QStyledItemDelegate):
         editor.activated.connect(lambda: self.commitData.emit(editor))
         return editor
 
+    def destroyEditor(self, editor: QComboBox, index: QModelIndex) -> None:
+        # A closed box whose text is on its list would be “activated” as it loses the focus.
+        editor.blockSignals(True)
+        super().destroyEditor(editor, index)
+
     def setEditorData(self, editor: QComboBox, index: QModelIndex) -> None:
         editor.setCurrentIndex(-1)
         editor.setEditText(index.data())
@@ -125,7 +130,9 @@ class RuleEditor(QWidget):
                 self.table.setItem(row, column, QTableWidgetItem(text))
 
     def add_preset(self, name: str) -> None:
-        rules = self.rules()
+        # On a Mac a button takes no focus, so the cell being typed in is still open.
+        self.table.setCurrentIndex(QModelIndex())
+        rules = [row for row in self._rows() if any(row)]
         taken = {written for written, _ in rules}
         self.set_rules([*rules, *(pair for pair in PRESETS[name] if pair[0] not in taken)])
         self._edited()
