@@ -10,6 +10,7 @@ from ..core.reading.folder import Folder
 from ..core.reading.grouping import (
     AUTHOR,
     SUBFOLDERS,
+    holds_codes,
     is_grouping_name,
     name_prefixes,
     obvious_grouping,
@@ -67,8 +68,9 @@ class FolderColumns:
         known = [value for value in values if value is not None]
         if all(isinstance(value, float) for value in known):
             decimals = 0 if all(float(value).is_integer() for value in known) else None
-            self.metadata.append((ContinuousVariable(name, decimals), np.array(values, float)))
-            return
+            if not (decimals == 0 and holds_codes(name) and len(set(known)) < len(known)):
+                self.metadata.append((ContinuousVariable(name, decimals), np.array(values, float)))
+                return
         texts = [f"{v:.15g}" if isinstance(v, float) else v and str(v) for v in values]
         most_values = len(known) - 1 if is_grouping_name(name) else 0.75 * len(known)
         if is_categorical or len(set(known)) <= most_values:

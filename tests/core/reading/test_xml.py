@@ -214,3 +214,16 @@ def test_the_header(source, date):
     fields = xml_text(tei("a", header)).header
     assert (fields["title"], fields["author"], fields.get("date")) == ("The Mill", "Ann Lee", date)
     assert not xml_text(f"<teiCorpus>{tei('a', header)}</teiCorpus>").header
+
+
+def test_markup_in_a_header_leaves_its_words_whole():
+    names = (
+        "<title>A <persName>Lee</persName>'s<note>x</note></title><author>M<hi>c</hi>Kay</author>"
+    )
+    found = xml_text(tei("a", f"<fileDesc><titleStmt>{names}</titleStmt></fileDesc>"))
+    assert found.header == {"title": "A Lee's", "author": "McKay"}
+
+
+def test_a_collection_read_as_one_text_is_pointed_out():
+    assert "2 TEI documents" in xml_text(f"<teiCorpus>{tei('a')}{tei('b')}</teiCorpus>").notes[0]
+    assert not xml_text(f"<teiCorpus>{tei('a')}</teiCorpus>").notes

@@ -18,16 +18,20 @@ _NOT_A_NAME = frozenset("the a an of on to de der die das le la les el il".split
 
 def name_prefixes(names: Sequence[str]) -> list[str | None] | None:
     """The Author of each Author_Title, if that is how the files are named."""
-    if sum("_" in name for name in names) < 0.75 * len(names):
+    # A few texts may be of unknown authors.
+    if sum("_" in name for name in names) <= len(names) / 2:
         return None
     prefixes = [name.partition("_")[0].strip() if "_" in name else "" for name in names]
     spellings: dict[str, str] = {}
     prefixes = [spellings.setdefault(prefix.casefold(), prefix) for prefix in prefixes]
     sizes = Counter(filter(None, prefixes))
+    are_initials = all(len(prefix) == 1 for prefix in sizes)
     for prefix in list(sizes):
-        if prefix.casefold() in _NOT_A_NAME or not re.search(r"[^\W\d]", prefix):
+        if (prefix.casefold() in _NOT_A_NAME and not are_initials) or not re.search(
+            r"[^\W\d]", prefix
+        ):
             del sizes[prefix]
-    if len(sizes) < 2 or sizes.total() < 0.75 * len(names):
+    if len(sizes) < 2 or sizes.total() <= len(names) / 2:
         return None
     # With no repeats it may as well be two_words or Text1_clean.
     if sizes.total() == len(sizes) and not all(p.isalpha() and not p.islower() for p in sizes):
@@ -37,6 +41,11 @@ def name_prefixes(names: Sequence[str]) -> list[str | None] | None:
 
 def is_grouping_name(column: str) -> bool:
     return _rank(column) < len(_GROUPINGS)
+
+
+def holds_codes(column: str) -> bool:
+    """Whether whole numbers in such a column name groups. Periods may be years to reckon with."""
+    return _rank(column) < _GROUPINGS.index("period")
 
 
 def obvious_grouping(columns: Mapping[str, Sequence[str | None]]) -> str | None:

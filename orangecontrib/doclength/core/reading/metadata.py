@@ -18,6 +18,7 @@ _SPACED_THOUSANDS = re.compile(r"[-+]?[1-9]\d{0,2}(?: \d{3})+(?:[.,]\d+)?")
 _NUMBER = re.compile(r"[-+]?(?!0\d)(?:\d+(?:[.,]\d*)?|[.,]\d+)(?:[eE][-+]?\d{1,2})?")
 _THOUSANDS_OR_DECIMALS = re.compile(r"[-+]?[1-9]\d{0,2}[.,]\d{3}")
 _FILE_NAME = re.compile(r"\.(?:txt|xml|tei|x?html?|docx|md|markdown)$", re.IGNORECASE)
+_PADDED_NUMBER = re.compile(r"0+(\d+)\.\w+")
 _KEY_HEADING = re.compile(r"file.?(?:name)?|path|name|text|document", re.IGNORECASE)
 
 Value = str | float | None
@@ -34,6 +35,7 @@ class FileNames:
     def __init__(self, paths: Sequence[str], folder: PurePosixPath) -> None:
         self._exact: dict[str, list[int]] = defaultdict(list)
         self._loose: dict[str, list[int]] = defaultdict(list)
+        self._unpadded: dict[str, list[int]] = defaultdict(list)
         prefix = f"{folder}/".removeprefix("./")
         self.paths = {i: p for i, p in enumerate(paths) if p.startswith(prefix)}
         for index, full in self.paths.items():
@@ -42,11 +44,16 @@ class FileNames:
             name = path.rpartition("/")[2]
             for form in {path, name, path.rpartition(".")[0], name.rpartition(".")[0]}:
                 self._loose[form.casefold()].append(index)
+            # A spreadsheet turns 007 into 7.
+            if padded := _PADDED_NUMBER.fullmatch(name):
+                self._unpadded[padded[1]].append(index)
 
     def find(self, cell: str) -> list[int]:
         path = _plain(cell)
         if found := self._exact.get(path) or self._loose.get(path.casefold()):
             return found
+        if path in self._unpadded:
+            return self._unpadded[path]
         # A longer path, as copied from a file manager, must end in the text's own.
         parts = path.split("/")
         tails = ("/".join(parts[start:]) for start in range(1, len(parts)))
@@ -116,6 +123,7 @@ def _readings(grids: Iterable[Grid], names: FileNames) -> Iterator[_Reading]:
                     sum(bool(_FILE_NAME.search(cell)) for cell in cells),
                     min(len(row) for row, texts in zip(grid, joins, strict=True) if texts),
                     any(_KEY_HEADING.fullmatch(cell) for cell in cells),
+                    any(cell.startswith("0") for cell in cells),  # 007 before a running 7
                 )
                 yield _Reading(merit, grid, key, joins)
 
@@ -157,7 +165,7 @@ def _typed(name: str, cells: dict[int, str], notes: list[str]) -> dict[int, Valu
         if 2 * len(numbers) > len(known):
             odd = next(cell for cell in known.values() if not _NUMBER.fullmatch(cell))
             notes.append(f"“{name}” is kept as text, since “{odd}” is not a number.")
-        return {i: cell for i, cell in cells.items() if cell not in ("", "?")}
+        return {i: cell for i, cell in cells.items() if cell.casefold() not in ("", "?", "n/a")}
     typed = [cell for cell in numbers if not isinstance(cell, StoredNumber)]
     marked = [cell for cell in typed if "." in cell or "," in cell]
     doubtful = [cell for cell in marked if _THOUSANDS_OR_DECIMALS.fullmatch(cell)]

@@ -3,6 +3,8 @@
 import re
 from xml.etree.ElementTree import Element
 
+from .tei import INLINE
+
 # The date of the work comes before that of the book. The file's own date is never taken.
 _DATES = (
     ".//creation//date",
@@ -15,6 +17,7 @@ _DATES = (
     ".//sourcedesc//imprint/date",
     ".//sourcedesc//publicationstmt/date",
     ".//sourcedesc/bibl/date",
+    ".//sourcedesc/listbibl/bibl/date",
 )
 _NOT_THE_NAME = frozenset({"idno", "note", "affiliation", "email"})
 _YEAR = re.compile(r"(-?)0*(\d{1,4})(?:-\d\d){0,2}")
@@ -28,7 +31,7 @@ def header_fields(header: Element) -> dict[str, str]:
     authors = authors or header.findall(".//mscontents/msitem/author")[:1]
     dates = (_date(element) for path in _DATES for element in header.iterfind(path))
     fields = {
-        "title": next(filter(None, (_plain("".join(t.itertext())) for t in titles)), ""),
+        "title": next(filter(None, (_name(t) for t in titles)), ""),
         "author": "; ".join(dict.fromkeys(filter(None, map(_name, authors)))),
         "date": next(filter(None, dates), ""),
     }
@@ -41,12 +44,18 @@ def _plain(text: str) -> str:
 
 def _name(element: Element) -> str:
     # Several persName elements are one name in several languages.
-    if (first := element.find("persname")) is not None:
+    if element.tag == "author" and (first := element.find("persname")) is not None:
         return _name(first)
+    return _plain(_written(element)).replace(" ,", ",")
+
+
+def _written(element: Element) -> str:
     pieces = [element.text or ""]
     for child in element:
-        pieces += ["" if child.tag in _NOT_THE_NAME else _name(child), child.tail or ""]
-    return _plain(" ".join(pieces)).replace(" ,", ",")
+        inner = "" if child.tag in _NOT_THE_NAME else _written(child)
+        is_inline = child.tag in INLINE or (element.tag == "title" and inner)
+        pieces += [inner if is_inline else f" {inner} ", child.tail or ""]
+    return "".join(pieces)
 
 
 def _date(element: Element) -> str:

@@ -42,6 +42,7 @@ class _Events:
     def __init__(self, reader: XmlReader) -> None:
         self.reader = reader
         self.headers = Element("headers")
+        self.members = 0  # of a teiCorpus
         self._tree: TreeBuilder | None = None
         self._depth = self._header_depth = 0
 
@@ -49,6 +50,8 @@ class _Events:
         name = _local(tag)
         if not self._depth:
             _refuse_catalogue(tag, attributes)
+        elif name in ("tei", "tei.2"):
+            self.members += 1
         self._depth += 1
         if self._depth > MAX_XML_DEPTH:
             raise LimitError(f"Its elements nest deeper than {MAX_XML_DEPTH} levels.")
@@ -149,6 +152,11 @@ def _extract(source: str, reader: XmlReader, selection: Selection, progress: Pro
         notes.append(
             f"Part of its text lies in another file, which was not read: {listed(reader.included)}."
             " Paste that text in."
+        )
+    if events.members > 1:
+        notes.append(
+            f"It holds {events.members:,} TEI documents, which were read as one text. "
+            "To compare them, save each in a file of its own."
         )
     for level, _ in reader.menota_levels.most_common(1):
         if level != selection.level:
