@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 # Soft hyphen, joiners, byte-order mark; direction marks; variation selectors; tatweel.
 INVISIBLE = (
-    "\u00ad\u200c\u200d\u034f\u2060\ufeff"
+    "\u00ad\u200c\u200d\u2060\ufeff"
     "\u200e\u200f\u061c\u202a-\u202e\u2066-\u2069"
     "\ufe00-\ufe0f\U000e0100-\U000e01ef\u180b-\u180d\u180f"
     "\u0640"
