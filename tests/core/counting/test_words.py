@@ -1,6 +1,8 @@
 import pickle
 import random
 from collections import Counter
+from itertools import product
+from string import ascii_lowercase
 
 import numpy as np
 import pytest
@@ -75,6 +77,14 @@ def test_words_with_the_same_hash_stay_apart(monkeypatch):
     counts = count_words(texts)
     assert rows_of(counts) == [Counter(text.split()) for text in texts]
     assert len(set(counts.features)) == len(counts.features)
+
+
+def test_words_that_differ_only_in_the_last_byte_of_each_key_are_hashed_apart(monkeypatch):
+    monkeypatch.setattr(packed_words, "count", lambda first: [first])  # no second attempt
+    pairs = list(product(ascii_lowercase, repeat=2))
+    words = [f"{x:z>4}{x:z>4}{y:z>4}{y:z>4}" for x, y in pairs]
+    words += [f"{x:z>8}{y:z>8}" for x, y in pairs] + [f"{x:z>32}{y:z>32}" for x, y in pairs]
+    assert rows_of(count_words([" ".join(words)])) == [Counter(words)]
 
 
 def test_a_word_keeps_one_column_while_the_alphabet_grows(monkeypatch):

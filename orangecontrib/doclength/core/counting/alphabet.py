@@ -33,6 +33,7 @@ class Alphabet:
         self._clusters = Clusters(self._spell)
         self._symbol_of_code = np.zeros(CODE_POINTS, np.uint8)
         self._kind_of_code = np.zeros(CODE_POINTS, np.uint8)
+        self._is_new = True
         if options.boundaries == "across":
             self._symbol_of_unit[TEXT_BREAK] = _HARD_GAP
 
@@ -52,7 +53,11 @@ class Alphabet:
 
     def encode(self, text: str, document_starts: np.ndarray) -> np.ndarray:
         """The symbols of `text`, which must not begin with an attaching character."""
-        codes, symbols = self._look_up(text)
+        codes = narrow_codes(text)
+        if self._is_new:  # nothing is known yet, so there is no need to search for the unknown
+            self._is_new = False
+            self._learn_all(codes)
+        symbols = self._look_up(codes)
         symbols[document_starts] = DOCUMENT_START
         if symbols.min() == _PENDING:
             symbols = self._resolve_pending(text, codes, symbols)
@@ -69,15 +74,17 @@ class Alphabet:
             symbols[symbols == _HARD_GAP] = GAP
         return symbols
 
-    def _look_up(self, text: str) -> tuple[np.ndarray, np.ndarray]:
-        codes, table = narrow_codes(text), self._symbol_of_code
+    def _look_up(self, codes: np.ndarray) -> np.ndarray:
+        table = self._symbol_of_code
         if codes.itemsize == table.itemsize == 1:
-            return codes, np.asarray(bytearray(codes).translate(table[:256].tobytes()))
-        return codes, table.take(codes, mode="wrap")
+            return np.asarray(bytearray(codes).translate(table[:256].tobytes()))
+        return table.take(codes, mode="wrap")
 
     def _without_brackets(self, symbols: np.ndarray) -> np.ndarray:
         """Brackets vanish between two letters, and are gaps elsewhere."""
         brackets = positions_of(_BRACKET, symbols)
+        if not len(brackets):
+            return symbols
         before, after = (symbols.take(brackets + step, mode="clip") for step in (-1, 1))
         inside = brackets[np.minimum(before, after) >= self._first_letter]
         symbols[brackets] = GAP
@@ -105,6 +112,10 @@ class Alphabet:
         units = self._options.spelling.units(cluster, self._options.ignore_case, self._variants)
         return [self._symbol(unit) for unit in units]
 
+    def _learn_all(self, codes: np.ndarray) -> None:
+        for code in distinct_codes(codes):
+            self._learn(code)
+
     def _learn(self, code: int) -> None:
         character = chr(code)
         if never_folds(character):
@@ -120,11 +131,10 @@ class Alphabet:
 
     def _resolve_pending(self, text: str, codes: np.ndarray, symbols: np.ndarray) -> np.ndarray:
         pending = positions_of(_PENDING, symbols)
-        pending_codes = codes.take(pending)
+        pending_codes = codes.take(pending).astype(np.intp)
         kinds = self._kind_of_code.take(pending_codes)
         if not kinds.all():
-            for code in distinct_codes(pending_codes.compress(kinds == _UNSEEN)):
-                self._learn(code)
+            self._learn_all(pending_codes.compress(kinds == _UNSEEN))
             symbols = symbols.astype(self._symbol_of_code.dtype, copy=False)
             symbols[pending] = self._symbol_of_code.take(pending_codes)
             return self._resolve_pending(text, codes, symbols)
@@ -132,7 +142,7 @@ class Alphabet:
             return symbols
 
         attached = kinds == _ATTACHES
-        clusters = self._clusters.find(text, codes, pending, attached)
+        clusters = self._clusters.find(text, codes, pending, pending_codes, attached)
         symbols = symbols.astype(self._symbol_of_code.dtype, copy=False)
         # A cluster's symbols go to its last place, and its other places are dropped.
         symbols[pending] = self._clusters.first_symbols(clusters)

@@ -6,7 +6,7 @@ CODE_POINTS = 0x110000
 
 
 def to_codes(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<u4")
+    return np.array([text]).view(np.uint32)[: len(text)]
 
 
 def narrow_codes(text: str) -> np.ndarray:

@@ -32,18 +32,26 @@ class Clusters:
         self._longer = np.zeros(TABLE_MARKS, np.int32)
 
     def find(
-        self, text: str, codes: np.ndarray, positions: np.ndarray, attached: np.ndarray
+        self,
+        text: str,
+        codes: np.ndarray,
+        positions: np.ndarray,
+        own: np.ndarray,
+        attached: np.ndarray,
     ) -> np.ndarray:
-        """The cluster that ends at each position. Those that go on may be left unknown."""
+        """The cluster that ends at each position. Those that go on may be left unknown.
+
+        `own` are the codes at those positions.
+        """
         if attached.all():
-            return self._ending_in_marks(text, codes, positions)
+            return self._ending_in_marks(text, codes, positions, own)
         clusters = np.empty(len(positions), np.int32)
-        alone = codes.take(positions[~attached])
+        alone = own[~attached]
         distinct = distinct_codes(alone)
         numbers = np.zeros(distinct[-1] + 1, np.int32)
         numbers[distinct] = [self._number(chr(code)) for code in distinct]
         clusters[~attached] = numbers.take(alone)
-        clusters[attached] = self._ending_in_marks(text, codes, positions[attached])
+        clusters[attached] = self._ending_in_marks(text, codes, positions[attached], own[attached])
         return clusters
 
     def first_symbols(self, clusters: np.ndarray) -> np.ndarray:
@@ -68,8 +76,10 @@ class Clusters:
             self._symbols.extend(symbols)
         return self._number_of_text[cluster]
 
-    def _ending_in_marks(self, text: str, codes: np.ndarray, positions: np.ndarray) -> np.ndarray:
-        marks = _learned(self._mark_of_code, codes.take(positions), self._add_mark)
+    def _ending_in_marks(
+        self, text: str, codes: np.ndarray, positions: np.ndarray, own: np.ndarray
+    ) -> np.ndarray:
+        marks = _learned(self._mark_of_code, own, self._add_mark)
         later = np.flatnonzero(np.diff(positions) == 1) + 1
         # A mark after a mark takes this first step from a space, and is mended below.
         bases = codes.take(positions - 1)

@@ -42,7 +42,9 @@ def positions_of(value: int, symbols: np.ndarray) -> np.ndarray:
     """Where `value` stands. If it is rare, eight places are passed over at a time."""
     found = np.zeros((len(symbols) + 7) // 8 * 8, bool)
     np.equal(symbols, value, out=found[: len(symbols)])
-    if np.count_nonzero(found) * 50 > len(found):
+    if not (times := np.count_nonzero(found)):
+        return np.empty(0, np.intp)
+    if times * 50 > len(found):
         return np.flatnonzero(found)
     eights = found.view(np.uint64)
     holding = np.flatnonzero(eights != 0)

@@ -1,10 +1,11 @@
 """Tells words apart, exactly, without making a string of each.
 
-Symbols are read eight bytes at a time, as chunks. A word that fits one chunk is its own
-key. Longer words are grouped by a hash, and then compared in full.
+A word that fits eight bytes is its own key. Longer words are read in chunks of four keys,
+grouped by a hash, and then compared in full.
 """
 
 from collections.abc import Sequence
+from functools import cache
 from itertools import count
 from typing import NamedTuple
 
@@ -13,19 +14,20 @@ import numpy as np
 from .alphabet import GAP
 from .keys import SCRAMBLER, group, spans
 
-_CHUNK = np.dtype("<u8")
+_KEY = np.dtype("<u8")
+_KEYS_IN_CHUNK = 4  # NumPy fetches 32 bytes from anywhere as fast as it fetches 8
 
 
 class LongWords(NamedTuple):
     """Word after word. Each is padded with zeros, at least one."""
 
-    chunks: np.ndarray
+    chunks: np.ndarray  # a row for each
     sizes: np.ndarray  # in chunks
 
     def take(self, words: np.ndarray) -> "LongWords":
         sizes = self.sizes.take(words)
         firsts = np.cumsum(self.sizes).take(words) - sizes
-        return LongWords(self.chunks.take(spans(firsts, sizes)), sizes)
+        return LongWords(self.chunks.take(spans(firsts, sizes), axis=0), sizes)
 
     def distinct(self) -> tuple["LongWords", np.ndarray]:
         """The different words, and which of them each word is."""
@@ -36,7 +38,7 @@ class LongWords(NamedTuple):
             which, examples = group(_hashes(self.chunks, places, ends, attempt))
             # Thanks to the padding, words of different sizes also differ in a chunk.
             twins = firsts.take(examples).take(which).repeat(self.sizes) + places
-            if np.array_equal(self.chunks.take(twins, mode="clip"), self.chunks):
+            if np.array_equal(self.chunks.take(twins, axis=0, mode="clip"), self.chunks):
                 break
         return self.take(examples), which
 
@@ -53,8 +55,8 @@ class Words(NamedTuple):
         short = _is_short(self.keys, self.symbol_type)
         keys = self.keys.compress(short)
         places = np.where(short, np.cumsum(short) - 1, self._long_places() + len(keys))
-        chunks = np.append(np.column_stack([keys, np.zeros_like(keys)]), self.long.chunks)
-        padded = chunks.view(self.symbol_type)
+        every = np.append(np.column_stack([keys, np.zeros_like(keys)]), self.long.chunks)
+        padded = every.view(self.symbol_type)
         kept = padded != 0
         kept[1:] |= padded[:-1] != 0
         return np.maximum(padded.compress(kept), GAP), places
@@ -71,29 +73,46 @@ class Words(NamedTuple):
         return self.keys.view(np.int64) >> 8 * self.symbol_type.itemsize
 
 
+def word_bounds(symbols: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Where each word starts, and its length."""
+    in_word = np.zeros(len(symbols) + 2, bool)
+    np.not_equal(symbols, GAP, out=in_word[1:-1])
+    edges = np.flatnonzero(in_word[1:] != in_word[:-1])
+    return edges[::2], edges[1::2] - edges[::2]
+
+
 def find_words(symbols: np.ndarray) -> tuple[Words, np.ndarray]:
     """The words in the order of the text, and where each starts."""
-    per_chunk = _CHUNK.itemsize // symbols.itemsize
-    gaps = np.full(per_chunk, GAP, symbols.dtype)
-    padded = np.concatenate([gaps[:1], symbols, gaps])
-    chunk_at = np.ndarray(len(symbols) + 1, "V8", padded, symbols.itemsize, padded.strides)
-    masks = np.array([256 ** (symbols.itemsize * n) - 1 for n in range(per_chunk + 1)], _CHUNK)
+    per_key = _KEY.itemsize // symbols.itemsize
+    per_chunk = per_key * _KEYS_IN_CHUNK
+    starts, lengths = word_bounds(symbols)
+    padded = np.concatenate([symbols, np.zeros(per_chunk, symbols.dtype)])
+    keys = _stretches(padded, starts, per_key).ravel()
+    keys &= _masks(symbols.dtype, per_key).take(lengths, mode="clip")
 
-    in_word = padded != GAP
-    edges = np.flatnonzero(in_word[1:] != in_word[:-1])
-    starts = edges[::2]
-    lengths = edges[1::2] - starts
-    keys = chunk_at[starts].view(_CHUNK)
-    keys &= masks.take(lengths, mode="clip")
-
-    long = np.flatnonzero(lengths > per_chunk)
+    long = np.flatnonzero(lengths > per_key)
     lengths = lengths.take(long)
     sizes = lengths // per_chunk + 1
-    chunks = chunk_at[spans(starts[long], sizes, per_chunk)].view(_CHUNK)
-    chunks[np.cumsum(sizes) - 1] &= masks.take(lengths & (per_chunk - 1))
+    chunks = _stretches(padded, spans(starts[long], sizes, per_chunk), per_chunk)
+    filled = np.full(len(chunks), per_chunk)
+    filled[np.cumsum(sizes) - 1] = lengths & (per_chunk - 1)
+    chunks &= _masks(symbols.dtype, per_chunk).take(filled, axis=0)
     long_words, which = LongWords(chunks, sizes).distinct()
     keys[long] = _long_keys(which, symbols.dtype)
     return Words(keys, long_words, symbols.dtype), starts
+
+
+def _stretches(symbols: np.ndarray, starts: np.ndarray, size: int) -> np.ndarray:
+    """A row of keys for each start, which holds `size` symbols from there."""
+    width = size * symbols.itemsize
+    at = np.ndarray(len(symbols) - size + 1, f"V{width}", symbols, 0, symbols.strides)
+    return at[starts].view(_KEY).reshape(-1, width // _KEY.itemsize)
+
+
+@cache
+def _masks(symbol_type: np.dtype, size: int) -> np.ndarray:
+    """Row n keeps the first n of `size` symbols."""
+    return (np.tri(size + 1, size, -1, symbol_type) * np.iinfo(symbol_type).max).view(_KEY)
 
 
 def join_words(lists: Sequence[Words]) -> Words:
@@ -118,15 +137,24 @@ def _is_short(keys: np.ndarray, symbol_type: np.dtype) -> np.ndarray:
 
 
 def _long_keys(places: np.ndarray, symbol_type: np.dtype) -> np.ndarray:
-    return places.astype(_CHUNK) << 8 * symbol_type.itemsize
+    return places.astype(_KEY) << 8 * symbol_type.itemsize
 
 
 def _hashes(chunks: np.ndarray, places: np.ndarray, ends: np.ndarray, attempt: int) -> np.ndarray:
-    mixed = (places + (attempt << 32)).view(np.uint64) * SCRAMBLER
-    mixed ^= chunks
+    factors = _factors(attempt)
+    # A product carries a difference only upwards, so its high half is copied down.
+    folded = chunks * factors[0]
+    folded ^= folded >> 32
+    mixed = folded @ factors
+    mixed += places.view(np.uint64) * SCRAMBLER
     for _ in range(2):
-        mixed *= SCRAMBLER
         mixed ^= mixed >> 32
+        mixed *= SCRAMBLER
     sums = np.cumsum(mixed).take(ends - 1)
     sums[1:] -= sums[:-1].copy()
     return sums
+
+
+@cache
+def _factors(attempt: int) -> np.ndarray:
+    return np.random.default_rng(attempt).integers(2**64, size=_KEYS_IN_CHUNK, dtype=np.uint64) | 1
