@@ -58,7 +58,8 @@ def headline(tree: SupportedTree) -> str:
     loose = int(tree.loose.sum())
     if not loose:
         return f"{sentence}."
-    if tree.short[tree.loose].all():
+    # Length is blamed only if it tells the loose documents from the others.
+    if tree.short[tree.loose].all() and 2 * tree.short[~tree.loose].sum() < (~tree.loose).sum():
         subject = counted(loose, "document is", "documents are")
         return f"{sentence}; {subject} too short to have a firm place."
     return f"{sentence}; {counted(loose, 'document has', 'documents have')} no firm place."

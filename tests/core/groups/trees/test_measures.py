@@ -3,6 +3,7 @@ from collections import Counter
 
 import numpy as np
 import pytest
+import scipy.sparse as sp
 from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 from sklearn.metrics import adjusted_rand_score
@@ -10,7 +11,8 @@ from sklearn.metrics import adjusted_rand_score
 from orangecontrib.doclength import InputError, LimitError
 from orangecontrib.doclength.core import limits
 from orangecontrib.doclength.core.groups.trees.growing import GrownTree, TreeOptions
-from orangecontrib.doclength.core.groups.trees.stretches import draw_stretches
+from orangecontrib.doclength.core.groups.trees.stretches import Sample, draw_stretches
+from orangecontrib.doclength.core.groups.trees.vectors import score_documents
 from tests.support.made_up import log_uniform
 
 from .made_up import grown, habits, written
@@ -74,11 +76,11 @@ def test_a_topic_that_comes_and_goes_within_texts_is_discounted():
     assert authors_over_topics(grown(texts)) > authors_over_topics(grown(texts, False)) + 0.05
 
 
-def test_fragments_of_one_source_are_no_closer_than_other_documents():
-    lengths = np.array([25] * 15 + [3000] * 15)
-    distances = grown(written(habits(30, strength=0), lengths)).distances
-    fragments = squareform(distances[:15, :15]).mean()
-    assert -0.01 < fragments - distances[:15, 15:].mean() < 0.04
+def test_fragments_of_one_source_score_like_long_documents_on_average():
+    counts = np.random.default_rng(0).multinomial([100] * 200 + [5000] * 20, habits(1, 0)[0])
+    sample = Sample(sp.csr_matrix(counts, dtype=float), counts.sum(1), None)
+    vectors, _ = score_documents(sample, lambda _: None)
+    assert vectors[:200].mean() == pytest.approx(vectors[200:].mean(), abs=0.03)
 
 
 def test_one_huge_document_does_not_make_a_group_of_the_others():
