@@ -76,7 +76,7 @@ def normalizations(novels, folders):
     texts, labels = labelled("federalist", "author")
     compare_normalizations("federalist, by author", Passages(texts), labels, 3000, 30_000)
     for folder in map(load_folder, folders):
-        by_source(f"{folder.name}, by source", [f.text for f in folder.files], 40_000, 500, 15_000)
+        by_source(f"{folder.name}, by source", folder.files.texts, 40_000, 500, 15_000)
 
 
 def labelled(name, key):

@@ -31,7 +31,7 @@ def test_links_do_not_lead_out_of_the_folder(tmp_path):
     (tmp_path / "texts" / "b.txt").symlink_to(tmp_path / "private.txt")
     (tmp_path / "texts" / "loop").symlink_to(tmp_path / "texts")
     folder = load_folder(tmp_path / "texts")
-    assert [file.text for file in folder.files] == ["a"]
+    assert folder.files.texts == ["a"]
     assert [remark.path for remark in folder.left_out] == ["b.txt", "loop"]
 
 

@@ -26,12 +26,12 @@ class FolderColumns:
     """`texts` are the name, content and path, and `metadata` are all the others."""
 
     def __init__(self, folder: Folder) -> None:
-        paths = [file.path for file in folder.files]
+        paths, headers = folder.files.paths, folder.files.headers
         places = [path.rpartition("/") for path in paths]
         names = [place[2].rpartition(".")[0] for place in places]
         self.texts: list[Column] = [
             (labelled(StringVariable("name"), title=True), names),
-            (labelled(StringVariable("content"), include=True), [f.text for f in folder.files]),
+            (labelled(StringVariable("content"), include=True), folder.files.texts),
             (StringVariable("path"), paths),
         ]
         self.metadata: list[Column] = []
@@ -42,9 +42,9 @@ class FolderColumns:
             self._add(SUBFOLDERS, subfolders, "subfolders", is_categorical=True)
         for name, by_text in folder.metadata.items():
             self._add(name, [by_text.get(index) for index in range(len(paths))], "the sheet")
-        if any(file.header for file in folder.files):
+        if any(headers):
             for name in ("title", AUTHOR, "date"):
-                self._add_header_field(name, [file.header.get(name) for file in folder.files])
+                self._add_header_field(name, [header.get(name) for header in headers])
         prefixes = name_prefixes(names)
         if prefixes and prefixes not in self.labels.values():
             self._add(self._beside(AUTHOR, "file name"), prefixes, "file names", True)

@@ -28,19 +28,19 @@ def only(tmp_path, content, name="a.txt", **options):
 )
 def test_encodings_and_line_ends_give_the_same_text(tmp_path, text, encoding, is_guess):
     folder = only(tmp_path, text.replace("\n", "\r\n").encode(encoding))
-    assert folder.files[0].text == text
+    assert folder.files.texts[0] == text
     assert bool(folder.guesses) == is_guess
 
 
 def test_utf_16_with_no_mark_is_never_taken_for_utf_8(tmp_path):
     raw = RUSSIAN.encode("utf-16-be")
-    assert [file.text for file in only(tmp_path, raw).files] in ([RUSSIAN], [])
-    assert only(tmp_path, raw, encoding="utf-16-be").files[0].text == RUSSIAN
+    assert only(tmp_path, raw).files.texts in ([RUSSIAN], [])
+    assert only(tmp_path, raw, encoding="utf-16-be").files.texts[0] == RUSSIAN
 
 
 def test_declared_latin_1_is_read_as_browsers_read_it(tmp_path):
     folder = only(tmp_path, "<meta charset='iso-8859-1'>cœur à l’eau".encode("cp1252"), "a.html")
-    assert (folder.files[0].text, folder.guesses) == ("cœur à l’eau", [])
+    assert (folder.files.texts[0], folder.guesses) == ("cœur à l’eau", [])
 
 
 def test_letters_lost_before_saving_are_no_fault_of_the_encoding(tmp_path):
@@ -52,7 +52,7 @@ def test_a_long_file_is_not_changed_where_it_is_cut_into_pieces(tmp_path):
     pieces = random.Random(0).choices(["e\u0301", "𐌰", "\r\n", "\r", " ", "&eth;"], k=300_000)
     expected = "".join(pieces).replace("\r\n", "\n").replace("\r", "\n")
     expected = expected.replace("e\u0301", "é").replace("&eth;", "ð")
-    assert only(tmp_path, "".join(pieces)).files[0].text == expected
+    assert only(tmp_path, "".join(pieces)).files.texts[0] == expected
 
 
 @pytest.mark.parametrize(
@@ -61,13 +61,13 @@ def test_a_long_file_is_not_changed_where_it_is_cut_into_pieces(tmp_path):
 )
 def test_a_declared_encoding_is_no_guess(tmp_path, name, declaration):
     folder = only(tmp_path, f"{declaration}<p>ħobż</p>".format("ISO-8859-3").encode("latin3"), name)
-    assert (folder.files[0].text, folder.guesses) == ("ħobż", [])
+    assert (folder.files.texts[0], folder.guesses) == ("ħobż", [])
 
 
 def test_a_guess_shows_words_that_depend_on_it(tmp_path):
     folder = only(tmp_path, ("plain “words” " * 9 + "and a café.\n").encode("cp1252"))
     (guess,) = folder.guesses
-    assert guess.words[0] == folder.files[0].text.split()[-1]
+    assert guess.words[0] == folder.files.texts[0].split()[-1]
 
 
 def test_a_named_encoding_spares_unicode_and_reaches_the_sheet(tmp_path):
@@ -77,7 +77,7 @@ def test_a_named_encoding_spares_unicode_and_reaches_the_sheet(tmp_path):
         "index.csv": "file,by\na,Zoë\nb,Åse".encode("cp850"),
     }
     folder = load_folder(write(tmp_path, files), encoding="cp850")
-    assert [file.text for file in folder.files] == [WESTERN, "é"]
+    assert folder.files.texts == [WESTERN, "é"]
     assert (folder.metadata, folder.guesses) == ({"by": {0: "Zoë", 1: "Åse"}}, [])
     with pytest.raises(InputError, match="not the name of an encoding"):
         load_folder(tmp_path, encoding="western")
@@ -87,7 +87,7 @@ def test_a_named_encoding_survives_a_bad_byte_but_not_a_wrong_name(tmp_path):
     files = {"a.txt": WESTERN.encode() + b"it\x92s", "b.txt": RUSSIAN.encode("cp1251")}
     assert len(load_folder(write(tmp_path, files)).guesses) == 2
     folder = load_folder(tmp_path, encoding="utf-8")
-    assert [file.text for file in folder.files] == [WESTERN + "it\ufffds"]
+    assert folder.files.texts == [WESTERN + "it\ufffds"]
     assert folder.notes == [("a.txt", "1 letter could not be read as utf-8, in “it\ufffds”.")]
     assert "not in utf-8" in folder.left_out[0].message
 
@@ -119,4 +119,4 @@ def test_a_file_that_is_not_what_its_name_says(tmp_path, name, content, cause):
     ],
 )
 def test_markup_in_a_plain_file(tmp_path, content, text):
-    assert only(tmp_path, content).files[0].text == text
+    assert only(tmp_path, content).files.texts[0] == text

@@ -20,9 +20,10 @@ def words(text):
 
 def test_the_homilies_match_their_plain_text(corpora):
     matching = total = 0
-    for file in load_folder(corpora / "editions" / "homilies").files:
-        plain = (corpora / "editions" / "homilies-plain" / file.path).with_suffix(".txt")
-        ours = words(file.text.translate(str.maketrans(REGULARIZED)))
+    files = load_folder(corpora / "editions" / "homilies").files
+    for path, text in zip(files.paths, files.texts, strict=True):
+        plain = (corpora / "editions" / "homilies-plain" / path).with_suffix(".txt")
+        ours = words(text.translate(str.maketrans(REGULARIZED)))
         theirs = words(re.sub(r"(?m)^[\d.]+\w?:", "", plain.read_text("utf-8")))
         blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
         matching += sum(block.size for block in blocks)
@@ -32,12 +33,12 @@ def test_the_homilies_match_their_plain_text(corpora):
 
 
 def test_the_faerie_queene_reads_like_its_plain_excerpt(corpora):
-    (file,) = load_folder(corpora / "tei", selection=select(["arguments"], [], "diplomatic")).files
+    files = load_folder(corpora / "tei", selection=select(["arguments"], [], "diplomatic")).files
     plain = (corpora / "historical-english" / "faerie-queene.txt").read_text("utf-8")
-    opening = " ".join(words(file.text[:60_000]))
+    opening = " ".join(words(files.texts[0][:60_000]))
     # The plain excerpt has no headings.
     assert " ".join(words(plain)) in opening.replace(" canto i ", " ").replace(" cant ii ", " ")
-    assert file.header["date"] == "1590"
+    assert files.headers[0]["date"] == "1590"
 
 
 def test_a_play_is_its_speeches(corpora):
@@ -47,12 +48,12 @@ def test_a_play_is_its_speeches(corpora):
         for element in body.findall(f".//{{*}}{name}"):
             element[:], element.text = [], " "
     spoken = "".join(body.itertext())
-    assert words(load_folder(path.parent).files[0].text) == words(spoken)
+    assert words(load_folder(path.parent).files.texts[0]) == words(spoken)
 
 
 def test_the_editors_german_is_left_out_of_middle_english(corpora):
-    for file in load_folder(corpora / "editions" / "middle-english").files:
-        found = words(file.text)
+    for text in load_folder(corpora / "editions" / "middle-english").files.texts:
+        found = words(text)
         assert len(found) > 20_000
         assert sum(word in ("und", "nicht", "von", "das") for word in found) < 15
 

@@ -64,7 +64,7 @@ def test_markdown_keeps_editors_brackets_and_drops_labels():
 def test_a_format_is_known_by_its_opening(tmp_path):
     page = "<?xml version='1.0'?><html><style>p {}</style><p>a</p></html>"
     folder = load_folder(write(tmp_path, {"a.xml": page, "b.txt": "\ufeff\n{\\rtf1 b}"}))
-    assert [file.text for file in folder.files] == ["a"]
+    assert folder.files.texts == ["a"]
     assert "RTF" in folder.left_out[0].message
 
 
@@ -136,6 +136,6 @@ def test_gutenberg_as_a_web_page(tmp_path):
         f"<header class='pg-boilerplate'>{START}</header><p>Produced by Ann Lee</p>"
         f"<p>The tale.</p><footer class='pg-boilerplate'>{END}</footer>"
     )
-    assert load_folder(write(tmp_path, {"a.html": page})).files[0].text.strip() == "The tale."
+    assert load_folder(write(tmp_path, {"a.html": page})).files.texts[0].strip() == "The tale."
     kept = load_folder(tmp_path, selection=select(["gutenberg"], [], "diplomatic"))
-    assert kept.files[0].text.count("Terms") == 2
+    assert kept.files.texts[0].count("Terms") == 2

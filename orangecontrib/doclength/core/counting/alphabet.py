@@ -145,7 +145,7 @@ class Alphabet:
         clusters = self._clusters.find(text, codes, pending, pending_codes, attached)
         symbols = symbols.astype(self._symbol_of_code.dtype, copy=False)
         # A cluster's symbols go to its last place, and its other places are dropped.
-        symbols[pending] = self._clusters.first_symbols(clusters)
+        symbols[pending] = self._clusters.first_symbols(clusters, symbols.dtype)
         symbols[(pending if attached.all() else pending[attached]) - 1] = _PENDING
         further, owners = self._clusters.further_symbols(clusters)
         if len(further):

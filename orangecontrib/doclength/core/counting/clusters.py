@@ -54,8 +54,8 @@ class Clusters:
         clusters[attached] = self._ending_in_marks(text, codes, positions[attached], own[attached])
         return clusters
 
-    def first_symbols(self, clusters: np.ndarray) -> np.ndarray:
-        return np.asarray(self._symbols).take(self._starts).take(clusters)
+    def first_symbols(self, clusters: np.ndarray, dtype: np.dtype) -> np.ndarray:
+        return np.asarray(self._symbols).take(self._starts).astype(dtype).take(clusters)
 
     def further_symbols(self, clusters: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The symbols after each cluster's first, and the place in `clusters` of each."""
@@ -80,9 +80,10 @@ class Clusters:
         self, text: str, codes: np.ndarray, positions: np.ndarray, own: np.ndarray
     ) -> np.ndarray:
         marks = _learned(self._mark_of_code, own, self._add_mark)
-        later = np.flatnonzero(np.diff(positions) == 1) + 1
+        before = positions - 1
+        later = np.flatnonzero(before[1:] == positions[:-1]) + 1
         # A mark after a mark takes this first step from a space, and is mended below.
-        bases = codes.take(positions - 1)
+        bases = codes.take(before)
         bases[later] = ord(" ")
         clusters = self._step(_learned(self._cluster_of_code, bases, self._add_base), marks)
         clusters[later] = _UNKNOWN

@@ -23,20 +23,19 @@ class Remark(NamedTuple):
     message: str
 
 
-class Entry(NamedTuple):
-    path: str  # from the folder, with forward slashes
-    location: str
-    size: int
-    suffix: str  # in lower case
+# The path from the folder (with forward slashes), the location, the size and the suffix in
+# lower case. Unlike named tuples, plain ones bring on no pauses to collect garbage.
+Entry = tuple[str, str, int, str]
 
-    def read(self) -> bytes:
-        """With the size known, this takes half the system calls of `open`."""
-        descriptor = os.open(self.location, _READ_BYTES)
-        try:
-            raw = os.read(descriptor, self.size + 1)
-        finally:
-            os.close(descriptor)
-        return raw if len(raw) == self.size else Path(self.location).read_bytes()
+
+def read_bytes(location: str, size: int) -> bytes:
+    """With the size known, this takes half the system calls of `open`."""
+    descriptor = os.open(location, _READ_BYTES)
+    try:
+        raw = os.read(descriptor, size + 1)
+    finally:
+        os.close(descriptor)
+    return raw if len(raw) == size else Path(location).read_bytes()
 
 
 def unreadable(path: str, error: OSError) -> Remark:
@@ -102,7 +101,7 @@ class Listing:
         elif size > SIZE_LIMITS.get(suffix, -1):
             self.left_out.append(Remark(path, why_not_read(suffix)))
         else:
-            self.entries.append(Entry(path, location, size, suffix))
+            self.entries.append((path, location, size, suffix))
             self._size += size
 
     def _is_inner_file(self, link: Path) -> bool:

@@ -5,8 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..counting.alphabet import Alphabet
+from ..counting.blocks import read_blocks
 from ..counting.counts import recount
 from ..counting.options import CountingOptions
+from ..counting.packed_words import word_bounds
 from ..errors import LimitError
 from ..progress import Progress, no_progress, stage
 from .parts import PART_NAMES, Part, Selection
@@ -20,10 +23,15 @@ class PartSize(NamedTuple):
 
 
 def word_counts(texts: Sequence[str], progress: Progress = no_progress) -> np.ndarray:
+    options, counts = CountingOptions(unit="words"), np.zeros(len(texts))
     try:
-        return recount(CountingOptions(unit="words"), [], texts, progress)[1]
+        for block in read_blocks(texts, Alphabet(options), options, progress):
+            starts, _ = word_bounds(block.symbols)
+            by_row = np.diff(np.searchsorted(starts, block.row_starts), append=len(starts))
+            counts[block.first_row : block.first_row + len(by_row)] += by_row
     except LimitError:  # such texts can still be read, and the counter will say why not counted
         return np.full(len(texts), np.nan)
+    return counts
 
 
 def part_sizes(

@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 # Soft hyphen, joiners, byte-order mark; direction marks; variation selectors; tatweel.
 INVISIBLE = (
@@ -65,6 +66,7 @@ def never_folds(character: str) -> bool:
     )
 
 
+@lru_cache(maxsize=4096)
 def plain_form(character: str) -> str:
     """What a letter variant such as ᵗ or Ｎ stands for. Signs such as ™ stay as they are."""
     kind, _, codes = unicodedata.decomposition(character).partition(" ")

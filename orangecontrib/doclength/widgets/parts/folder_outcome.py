@@ -39,13 +39,13 @@ class _Openings:
     """The first words of each text, worked out only for the rows in view."""
 
     def __init__(self, folder: Folder) -> None:
-        self._files = folder.files
+        self._texts = folder.files.texts
 
     def __len__(self) -> int:
-        return len(self._files)
+        return len(self._texts)
 
     def __getitem__(self, row: int) -> str:
-        return " ".join(self._files[row].text[:1000].split())[:200]
+        return " ".join(self._texts[row][:1000].split())[:200]
 
 
 def read_for_display(
@@ -55,9 +55,9 @@ def read_for_display(
         path, encoding=encoding, selection=selection, progress=stage(progress, 0, 0.7)
     )
     columns = FolderColumns(folder)
-    words = word_counts([file.text for file in folder.files], stage(progress, 0.7, 1))
+    words = word_counts(folder.files.texts, stage(progress, 0.7, 1))
     files = [
-        Field("File", [file.path for file in folder.files]),
+        Field("File", folder.files.paths),
         Field("Words", words, ",.0f"),
         Field("Opening words", _Openings(folder)),  # type: ignore[arg-type]
     ]
@@ -67,7 +67,7 @@ def read_for_display(
         elif columns.origins[variable.name] != "subfolders":  # the file's path shows those
             cells = columns.labels.get(variable.name) or values
             files.append(Field(variable.name, [cell or "" for cell in cells]))
-    encodings = [file.encoding for file in folder.files]
+    encodings = folder.files.encodings
     if not set(encodings) <= {"utf-8", ""}:
         files.append(Field("Encoding", encodings))
 
