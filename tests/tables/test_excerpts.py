@@ -1,9 +1,10 @@
 from dataclasses import replace
 
 import numpy as np
+import pytest
 from Orange.data import Table
 
-from orangecontrib.doclength import NgramCounter, methods_paragraph
+from orangecontrib.doclength import InputError, NgramCounter, methods_paragraph
 from orangecontrib.doclength.tables.excerpts import Cutting, cut_table
 from orangecontrib.doclength.tables.frequencies import read_frequencies
 from tests.support.made_up import text_table
@@ -49,3 +50,8 @@ def test_texts_of_one_name_or_none_are_different_sources():
     table = cut(text_table(["a b c d"] * 5, ["x", "x", "x (1)", "", " y\n z"]))
     assert len(set(column(table, "Source"))) == 5
     assert column(table, "Excerpt")[3:] == ["Document 4 1", "y z 1"]
+
+
+def test_no_rows_is_named_as_the_cause():
+    with pytest.raises(InputError, match="no rows"):
+        cut(text_table(["a b"])[:0], size=1)

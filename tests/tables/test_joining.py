@@ -147,3 +147,12 @@ def test_a_corpus_stays_a_corpus(text_addon):
 def test_refusals(options, cause):
     with pytest.raises(InputError, match=cause):
         join_documents(NgramCounter()(LETTERS), **options)
+
+
+def test_joining_excerpts_that_overlap_is_warned_of(recwarn):
+    texts = text_table(["a b c d e f g h", "i j k l"], classes=["north", "south"])
+    with pytest.warns(UserWarning, match="repeat text in “north”, so"):
+        join_documents(cut(texts, size=4, overlap=2), by="dialect")
+    recwarn.clear()
+    join_documents(cut(cut(texts, size=4), size=2), by="dialect")
+    assert not recwarn

@@ -73,6 +73,17 @@ def test_clusters_are_described_and_not_tested(name):
     assert "q-value" in group_markers(table, name, test=True).domain
 
 
+def test_one_cluster_is_compared_with_all_the_rest_but_anonymous_texts_are_left_out():
+    counts = word_counts(marked_texts())
+    only_north = np.where(counts.Y == 0, 0, np.nan)
+    table = counts.add_column(DiscreteVariable("Cluster", ["C1"]), only_north, to_metas=True)
+    assert of_group(group_markers(table), "C1")[0] == "kirk"
+    with counts.unlocked():
+        counts.Y[counts.Y == 2] = np.nan
+    with pytest.warns(UserWarning, match="Left out, with no “dialect”: “d2”"):
+        assert column(group_markers(counts), "Marker") == ["kirk", "chirche"]
+
+
 def test_excerpts_and_copies_are_no_new_evidence():
     texts = marked_texts(each=2)
     with pytest.warns(UserWarning, match="too few documents"):

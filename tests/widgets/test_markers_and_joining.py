@@ -3,6 +3,7 @@ from AnyQt.QtCore import Qt
 
 from orangecontrib.doclength import NgramCounter, SampleSizeThreshold, without_texts
 from orangecontrib.doclength.tables.frequencies import read_frequencies
+from orangecontrib.doclength.widgets.parts import marker_pages
 from tests.support.canvas import choose, messages
 from tests.support.made_up import dialect_table, text_table
 from tests.tables.test_excerpts import column
@@ -60,6 +61,19 @@ def test_two_chosen_groups_without_the_texts(flow):
     assert widget.listing.model().rowCount() == 0
 
 
+def test_a_bounded_number_of_documents_is_drawn(flow, monkeypatch):
+    monkeypatch.setattr(marker_pages, "MOST_POINTS", 9)
+    counts = NgramCounter()(marked_texts())
+    widget = flow.add("Group Markers", flow.source(counts))
+    marker = str(flow.output(widget)[0]["Marker"])
+    drawn = np.concatenate([item.getData()[1] for item in widget.details.plot.plotItem.items[:3]])
+    rates = 1000 * counts.get_column(marker) / counts.get_column("Length")
+    assert (len(drawn), drawn.max()) == (9, rates.max())
+    assert "per 1,000 letter pairs" in widget.listing.model().headerData(
+        4, Qt.Horizontal, Qt.ToolTipRole
+    )
+
+
 def test_no_markers_is_said_and_describing_is_offered(flow):
     widget = flow.add("Group Markers", flow.source(NgramCounter()(marked_texts(each=2))))
     assert len(flow.output(widget)) == 0
@@ -72,11 +86,11 @@ def test_no_markers_is_said_and_describing_is_offered(flow):
 def test_join_lists_what_was_joined_and_what_is_still_short(flow):
     widget = flow.add("Join Documents", flow.source(LETTERS))
     assert flow.output(widget) is None
-    assert "No threshold" in messages(widget)
+    assert "no threshold until they are counted" in messages(widget)
     widget.controls.own_length.setValue(4)
     widget.controls.mode["own"].click()
     assert len(flow.output(widget)) == 2
-    assert "1 still under 4 words" in widget.outcome.headline
+    assert "1 is still under 4 words" in widget.outcome.headline
     assert shown(widget.listing, "Made of") == ["a; b; d", "c; e"]
     assert shown(widget.short_listing, "Words") == ["2"]
 
@@ -104,8 +118,10 @@ def test_excerpts_overlap_keep_the_remainder_or_come_in_a_number(flow):
     source = flow.source(text_table(["a b c d e f"]))
     widget = flow.add("Text Excerpts", source, unit="words", piece_size=3, overlap=1, parts=2)
     assert column(flow.output(widget), "text") == ["a b c", "c d e"]
+    assert "17% of these texts, are dropped" in widget.outcome.next_step
     choose(widget.controls.remainder, "keep")
     assert column(flow.output(widget), "text")[2] == "e f"
+    assert "dropped" not in widget.outcome.next_step
     assert "overlap by 1, keeping the remainder" in widget.outcome.methods
     widget.controls.mode["parts"].click()
     assert column(flow.output(widget), "text") == ["a b c", "d e f"]

@@ -7,12 +7,13 @@ import numpy as np
 from Orange.data import DiscreteVariable, Table
 
 from ..core.errors import InputError
+from ..core.labels import group_codes
 from ..core.phrases import counted
 from ..core.progress import Progress, no_progress, stage
 from ..core.text.excerpts import Excerpts, Mode, Remainder, Unit, cut_excerpts
 from .building import Column, number_column
 from .counting import descriptive_columns
-from .documents import choose_text_column, read_whole_texts
+from .documents import choose_text_column, read_texts, read_whole_texts
 from .grouping import source_variable
 from .methods import with_step
 from .model.labels import role_of, unlabelled
@@ -66,6 +67,8 @@ def cut_table(
     data: Table, column: str | None, cutting: Cutting, progress: Progress = no_progress
 ) -> tuple[Table, Excerpts]:
     """Each excerpt has its text's class and metas, and an id of its own."""
+    if not len(data):
+        raise InputError("The table has no rows.")
     text = choose_text_column(data, column)
     texts = read_whole_texts(data, text)
     excerpts = cut_excerpts(texts, **vars(cutting), progress=stage(progress, 0, 0.5))
@@ -96,6 +99,21 @@ def cut_table(
     progress(0.9)
     sentence = f"We cut {counted(len(data) - len(excerpts.too_short), 'text')} into {cutting}."
     return with_step(table, sentence, after=data), excerpts
+
+
+def overlapping(data: Table, sets: np.ndarray) -> np.ndarray:
+    """Those of the `sets`, which has a code for each row, in which two excerpts overlap."""
+    found = {role_of(variable): variable for variable in data.domain.metas}
+    if not {"excerpt", "position", "size"} <= found.keys():
+        return sets[:0]
+    # Positions are in the text that was cut, which the name gives even for an excerpt's.
+    cut_from = [name.rpartition(" ")[0] for name in read_texts(data, found["excerpt"])]
+    texts = group_codes(cut_from, len(data))[1]
+    starts, sizes = (data.get_column(found[role]).astype(float) for role in ("position", "size"))
+    order = np.lexsort((starts, texts, sets))
+    earlier, later = order[:-1], order[1:]
+    together = (sets[earlier] == sets[later]) & (texts[earlier] == texts[later])
+    return np.unique(sets[later[together & (starts[later] < (starts + sizes)[earlier])]])
 
 
 def _suffixes(most: int) -> np.ndarray:

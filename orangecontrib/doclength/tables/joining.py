@@ -14,6 +14,7 @@ from ..core.progress import Progress, no_progress, stage
 from ..core.text.excerpts import UNITS, Unit
 from ..core.text.joining import add_rows, agreed, by_group, up_to_length
 from .documents import Names, has_tokens, read_whole_texts
+from .excerpts import overlapping
 from .frequencies import Frequencies, script_frequencies
 from .grouping import Grouping, find_column, first_class
 from .joined_rows import holds_counts, joined_table, running_texts
@@ -113,7 +114,12 @@ def _wanted_length(counts: Frequencies | None, at_least: Length | None) -> float
         if isinstance(at_least, str) or not 0 < at_least < np.inf:
             raise InputError(f'at_least must be a length above 0 or "threshold", not {at_least!r}.')
         return at_least
-    threshold = counts.threshold if counts else None
+    if counts is None:
+        raise InputError(
+            "Texts have no threshold until they are counted. Give a length of your own, join "
+            "whole groups, or count the texts and find their threshold first."
+        )
+    threshold = counts.threshold
     if threshold is None:
         raise InputError(
             "No threshold came with these documents. Put Sample-Size Threshold right before "
@@ -159,6 +165,11 @@ def _warnings(data: Table, joined: Joined, by: Variable | None) -> list[str]:
     warnings, target = [], first_class(data)
     if by and len(joined.ungrouped):
         warnings.append(f"Not joined, with no “{by.name}”: {Names(data).listed(joined.ungrouped)}.")
+    if len(repeating := overlapping(data, joined.into)):
+        warnings.append(
+            f"Overlapping excerpts repeat text in {Names(joined.table).listed(repeating)}, so "
+            "the lengths overstate the evidence. Cut without an overlap."
+        )
     if target:
         known = add_rows(np.isfinite(data.get_column(target)), joined.into) > 0
         mixed = np.flatnonzero(known & np.isnan(joined.table.get_column(target)))

@@ -17,12 +17,20 @@ from ..core.progress import Progress, no_progress, stage
 from .building import meta_array, number_column, rebuilt
 from .documents import categories
 from .frequencies import Frequencies, script_frequencies
-from .grouping import Grouping, find_column, first_class, is_found_in_data, last_clusters
+from .grouping import (
+    Grouping,
+    find_column,
+    first_class,
+    is_cluster_column,
+    is_found_in_data,
+    last_clusters,
+)
 from .methods import Source, with_step
 from .model.labels import role_of
 from .notes import warn_of
 
 RATES_PER = 1000
+NO_CLUSTER = "No cluster"
 
 
 def automatic_groups(data: Table) -> Variable | None:
@@ -102,6 +110,13 @@ class Marking:
             )
         return warnings
 
+    def notes(self) -> list[str]:
+        source = self.evidence.source
+        lacking = np.flatnonzero(Grouping.of(source.table, self.variable).codes < 0)
+        if not len(lacking) or is_cluster_column(self.variable):
+            return []
+        return [f"Left out, with no “{self.variable.name}”: {source.names.listed(lacking)}."]
+
     def sentence(self) -> str:
         source, sizes = self.evidence.source, self.markers.sizes
         groups = listed(self.group_names(np.flatnonzero(sizes)).tolist(), 5)
@@ -135,8 +150,16 @@ def mark_groups(
 ) -> Marking:
     """The options are those of `group_markers`."""
     if variable is None:
-        raise InputError("There is no class and there are no clusters. Choose a column of groups.")
+        raise InputError(
+            "Choose a column of groups. If there is none, sort the files into a folder for each "
+            "group, or find clusters with Document Tree."
+        )
     grouping = Grouping.of(evidence.source.table, variable)
+    # What marks a branch is what sets it apart from all the rest. An anonymous text, though,
+    # may belong to any group.
+    if is_cluster_column(variable) and (grouping.codes < 0).any():
+        codes = np.where(grouping.codes < 0, len(grouping.names), grouping.codes)
+        grouping = Grouping([*grouping.names, NO_CLUSTER], codes)
     only = None if group is None else grouping.code_of(group)
     if against is not None:
         if group is None or group == against:
@@ -225,7 +248,7 @@ def group_markers(
     marking = mark_groups(
         Evidence.of(source), variable, group=group, against=against, test=test, seed=seed
     )
-    notes = marking.warnings()
+    notes = marking.warnings() + marking.notes()
     if test is None and not marking.is_tested:
         notes.append("The groups were found in the data, so they are described and not tested.")
     if marking.is_tested and marking.markers.too_few_to_test:

@@ -25,7 +25,8 @@ from ..tables.markers import (
 from .parts.form import AUTOMATIC, Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
 from .parts.group_choice import GroupChoice
-from .parts.marker_pages import MarkerList, MarkerPages
+from .parts.listing import Field
+from .parts.marker_pages import MarkerList, MarkerPages, marker_fields
 from .parts.outcome import Memo, Outcome
 from .parts.settings import saved
 
@@ -39,6 +40,7 @@ _MOST_OFFERED = 2000
 
 class _View(NamedTuple):
     marking: Marking
+    fields: list[Field]
     places: list[int]
     shown: MarkerInContext
 
@@ -128,7 +130,7 @@ class OWGroupMarkers(FrequencyWidget):
                 )
                 shown = marker_in_context(marking, places[0], words, stage(progress, 0.9, 1))
                 outcome.outputs["selected"] = only_markers(marking, places)
-                outcome.view = _View(marking, places, shown)
+                outcome.view = _View(marking, marker_fields(marking), places, shown)
             return outcome
 
         return run
@@ -144,7 +146,7 @@ class OWGroupMarkers(FrequencyWidget):
         self._is_picking, self._places = False, view.places
         if view.marking is not self._listed:
             self._listed = view.marking
-            self.listing.show_markers(view.marking)
+            self.listing.show_fields(*view.fields)
         if set(self.listing.places()) != set(view.places):
             self._restore_selection()
         self.details.show(view.marking, view.shown)
@@ -196,7 +198,7 @@ def _outcome(marking: Marking) -> Outcome:
         f"Rates are per {RATES_PER:,} {unit}, in the group and out of it. Strength runs "
         "from 0 to 1, which would mean that the marker alone tells the group from the rest."
     ]
-    if marking.is_tested:
+    if marking.is_tested and len(markers):
         details.append(f"Expect about {FALSE_DISCOVERY_RATE:.0%} of the markers to be chance.")
     if len(markers) and lacking:
         details.append(f"None is listed for {listed(lacking, 10)}.")
@@ -208,4 +210,5 @@ def _outcome(marking: Marking) -> Outcome:
         detail=" ".join(details),
         outputs={"markers": markers_table(marking)},
         warnings=marking.warnings(),
+        notes=marking.notes(),
     )

@@ -66,8 +66,8 @@ class OWJoinDocuments(FrequencyWidget):
         form.radios("mode", _MODES)
         form.number("At least:", "own_length", (1, _LONGEST), singleStep=100)
         form.choice("Measured in:", "unit", {"words": "Words", "letters": "Letters"})
-        self.listing = self.pages.add("Joined", Listing(True, widest=150))
-        self.short_listing = self.pages.add("Still too short", Listing(True, widest=150))
+        self.listing = self.pages.add("Joined", Listing(stretch_last=True))
+        self.short_listing = self.pages.add("Still too short", Listing(stretch_last=True))
         self.finish_controls()
 
     def use_table(self, data: Table | None) -> None:
@@ -77,7 +77,7 @@ class OWJoinDocuments(FrequencyWidget):
 
     def show_settings(self) -> None:
         self._form.show_row(self.controls.own_length, self.mode == "own")
-        self._form.show_row(self.controls.unit, self._has_texts_only)
+        self._form.show_row(self.controls.unit, self._has_texts_only and self.mode != "threshold")
 
     def job(self) -> Job | None:
         if self.data is None or not self._has_texts_only:
@@ -104,10 +104,12 @@ def _outcome(joined: Joined, by: Variable | None, are_counts: bool) -> Outcome:
     headline = "No documents were joined"
     if len(made):
         headline = f"{joined.parts[made].sum():,} documents were joined into {len(made):,}"
-    headline += f", which leaves {len(joined.parts):,} in all"
+        if len(made) < len(joined.parts):
+            headline += f", which leaves {len(joined.parts):,} in all"
     if joined.at_least is not None:
-        still = f"{len(short):,} still" if len(short) else "none"
-        headline += f", {still} under {joined.target}"
+        verb = "are" if len(short) > 1 else "is"
+        still = f"{len(short):,} {verb} still" if len(short) else "none is"
+        headline += f"; {still} under {joined.target}"
     advice = "Go on to Length Normalizer or Document Tree." if are_counts else "Count them next."
     if len(short):
         advice = "There is nothing more to join those with: Short Document Filter can remove them."
@@ -126,9 +128,9 @@ def _outcome(joined: Joined, by: Variable | None, are_counts: bool) -> Outcome:
 
 def _fields(joined: Joined, rows: np.ndarray, by: Variable | None) -> list[Field]:
     names, parts = Names(joined.table), joined.part_names
-    fields = [Field("Document", [names[row] for row in rows])]
+    fields = [Field("Document", [names[row] for row in rows], widest=170)]
     if by and joined.at_least is not None:
-        fields.append(Field(by.name, joined.group_names[rows]))
+        fields.append(Field(by.name, joined.group_names[rows], widest=130))
     return [
         *fields,
         Field(joined.unit.capitalize(), joined.lengths[rows], ",.0f"),

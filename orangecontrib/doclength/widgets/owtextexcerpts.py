@@ -116,9 +116,14 @@ def _outcome(data: Table, column: str, cutting: Cutting, progress: Progress) -> 
     made = f"{counted(len(table), 'excerpt')} from {counted(len(data) - len(too_short), 'text')}"
     left_out = f"Too short for {cutting.least}, and left out: {Names(data).listed(too_short)}."
     shown, names = excerpts.texts[:_SHOWN], Names(table)
+    advice = "Count them next. Later steps will know which excerpts come from one text."
+    if cutting.mode == "pieces" and not cutting.count and excerpts.dropped:
+        share = excerpts.dropped / excerpts.whole_size
+        dropped = f"{share:.0%}" if share >= 0.01 else "under 1%"
+        advice = f"The remainders, {dropped} of these texts, are dropped. Count the excerpts next."
     return Outcome(
         f"{made}; the first {_SHOWN:,} are listed." if len(table) > _SHOWN else f"{made}.",
-        "Count them next. Later steps will know which excerpts come from one text.",
+        advice,
         outputs={"excerpts": table},
         warnings=[left_out] if too_short else [],
         view=[

@@ -69,3 +69,10 @@ def test_the_words_that_carry_an_ngram():
         "ban",
         "banana",
     ]
+
+
+def test_a_line_does_not_end_inside_a_word():
+    (line,) = lines(["wonderful " * 9 + "ab" + " marvellous" * 9], "ab")
+    assert (set(line.before.split()), set(line.after.split())) == ({"wonderful"}, {"marvellous"})
+    (line,) = lines(["wondrous " * 9 + "ab" + " wondrous" * 9], "ab")
+    assert line.before == line.after == " ".join(["wondrous"] * 5)

@@ -31,6 +31,7 @@ _LONGEST_WORD = 40
 # No word, spelling rule or rejoined hyphen is split at a space that follows something else.
 _SPACE = re.compile(rf"(?<=[^\s{HYPHENS}])\s")
 _WORD = re.compile(rf"(?:{LINE_END_HYPHEN.pattern}|\S)++")
+_CUT_START, _CUT_END = re.compile(r"^\S{1,20}(?=\s)"), re.compile(r"(?<=\s)\S{1,20}\Z")
 
 _Span = tuple[int, int, int]  # a row, and two offsets in its text
 
@@ -165,4 +166,9 @@ def _line(row: int, text: str, start: int, end: int, feature: str) -> Line:
             start, end = match.span()
         end = min(end, start + _SHORT)
     before, after = text[max(0, start - _AROUND) : start], text[end : end + _AROUND]
+    # A word that was cut would read as another spelling.
+    if start > _AROUND and not text[start - _AROUND - 1].isspace():
+        before = _CUT_START.sub("", before)
+    if text[end + _AROUND : end + _AROUND + 1].strip():
+        after = _CUT_END.sub("", after)
     return Line(row, *(" ".join(part.split()) for part in (before, text[start:end], after)))

@@ -41,6 +41,8 @@ class Excerpts:
     sizes: list[int] = field(default_factory=list)
     texts: list[str] = field(default_factory=list)
     too_short: list[int] = field(default_factory=list)  # the texts that gave none
+    whole_size: int = 0  # of the texts that gave some
+    dropped: int = 0  # what follows the last excerpt of those texts
 
     @cached_property
     def excerpts(self) -> list[Excerpt]:
@@ -113,6 +115,10 @@ def cut_excerpts(
         result.numbers += (places_in_runs(taken) + 1).tolist()
         result.positions += (points.positions[first] - points.origins[rows]).tolist()
         result.sizes += (points.positions[last] - points.positions[first]).tolist()
+        result.whole_size += int(lengths[taken > 0].sum())
+        finals = last[np.cumsum(taken)[taken > 0] - 1]
+        text_ends = points.positions[points.lasts[taken > 0]]
+        result.dropped += int((text_ends - points.positions[finals]).sum())
         result.too_short += (points.first_row + np.flatnonzero(taken == 0)).tolist()
     return result
 

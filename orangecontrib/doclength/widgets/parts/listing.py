@@ -30,6 +30,8 @@ class Field(NamedTuple):
     title: str
     values: Sequence[Any] | np.ndarray
     form: str = ""  # a number format; without one the values are text
+    widest: int = 240  # in pixels, until there is room to spare
+    tip: str = ""  # on the heading
 
     def text(self, row: int) -> str:
         value = self.values[row]
@@ -63,6 +65,8 @@ class _Model(QAbstractTableModel):
         if orientation != Qt.Horizontal or section >= len(self.fields):
             return None
         field = self.fields[section]
+        if role == Qt.ToolTipRole and field.tip:
+            return tooltip(field.tip)
         return f" {field.title} " if role == Qt.DisplayRole else self._alignment(field, role)
 
     def data(self, index: QModelIndex, role: int = Qt.DisplayRole) -> Any:
@@ -89,16 +93,11 @@ class _Model(QAbstractTableModel):
 
 
 class Listing(QTableView):
-    """A column is at most `widest` pixels wide, until there is room to spare.
+    """A `compact` one leaves no room for the arrow that shows the sorting, so more columns fit."""
 
-    A `compact` one leaves no room for the arrow that shows the sorting, so more columns fit.
-    """
-
-    def __init__(
-        self, stretch_last: bool = False, *, widest: int = 240, compact: bool = False
-    ) -> None:
+    def __init__(self, stretch_last: bool = False, *, compact: bool = False) -> None:
         super().__init__(showGrid=False, alternatingRowColors=True, wordWrap=False)
-        self._widest, self._margin = widest, 18 if compact else 36
+        self._margin = 17 if compact else 36
         self._widths: list[int] = []
         self.setModel(_Model(self))
         self.setSelectionBehavior(QTableView.SelectRows)
@@ -111,13 +110,14 @@ class Listing(QTableView):
         self.setSortingEnabled(True)
 
     def reset_page(self) -> None:
+        self._widths = []
         self.model().set_fields(())
 
     def show_fields(self, *fields: Field) -> None:
         model, header, metrics = self.model(), self.horizontalHeader(), self.fontMetrics()
+        self._widths = []
         model.set_fields(fields)
         model.sort(header.sortIndicatorSection(), header.sortIndicatorOrder())
-        self._widths = []
         for field in fields:
             rows = model.order[:: max(1, len(model.order) // _MEASURED_ROWS)]
             texts = [field.title, *(field.text(row)[:150] for row in rows)]
@@ -130,13 +130,15 @@ class Listing(QTableView):
 
     def _fit_columns(self) -> None:
         """Long names get whatever room the other columns leave."""
-        widths = np.minimum(self._widths, self._widest)
+        if not self._widths:
+            return
+        widths = np.minimum(self._widths, [field.widest for field in self.model().fields])
         wanted = np.array(self._widths) - widths
-        if self.horizontalHeader().stretchLastSection() and len(widths):
+        if self.horizontalHeader().stretchLastSection():
             wanted[-1] = 0
         spare = max(0, self.viewport().width() - widths.sum())
         widths = widths + wanted * min(1, spare / max(1, wanted.sum()))
-        if self.horizontalHeader().stretchLastSection() and len(widths):
+        if self.horizontalHeader().stretchLastSection():
             widths[-1] = 80
         for column, width in enumerate(widths):
             self.setColumnWidth(column, int(width))

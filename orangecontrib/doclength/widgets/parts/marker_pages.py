@@ -12,9 +12,9 @@ from ...tables.marker_context import MarkerInContext
 from ...tables.markers import RATES_PER, Marking
 from .listing import Field, Listing
 from .pages import Pages
-from .plot import GREY, ORANGE, SERIES, Plot
+from .plot import GREY, MOST_POINTS, ORANGE, SERIES, Plot, thinned
 
-_WIDEST = 105
+_NAME = 80  # pixels
 _BEFORE = 2  # the column of the text that leads up to a marker
 _NO_TEXT = "The table does not hold the texts that were counted."
 
@@ -25,6 +25,34 @@ def _how_much(ratio: float) -> str:
     times = max(ratio, 1 / ratio)
     decimals = 2 if times < 1.1 else 1 if times < 10 else 0
     return f"{times:,.{decimals}f}× {'more' if ratio > 1 else 'less'}"
+
+
+def marker_fields(marking: Marking) -> list[Field]:
+    """The columns of the list. There may be many rows, so this belongs in the job."""
+    markers, per = marking.markers, f"per {RATES_PER:,} {marking.evidence.source.unit}"
+    used = list(map(_how_much, markers.ratios.tolist()))
+    strength = "From 0 to 1: how well this marker alone tells the group from the rest."
+    fields = [
+        Field("Group", marking.group_names(markers.groups), widest=_NAME),
+        Field("Marker", marking.features, widest=130),
+        Field("Used", used, tip="The rate in the group, against the rate outside it."),
+        Field("Strength", np.abs(markers.strengths), ".2f", tip=strength),
+    ]
+    sides = ("in", markers.inside), ("out", markers.outside)
+    for name, side in sides:
+        tip = f"Occurrences {per}, {name}side the group."
+        fields.append(Field(f"Rate {name}", RATES_PER * side.rates, ",.3f", tip=tip))
+    for name, side in sides:
+        shares = zip(side.having.tolist(), side.documents.tolist(), strict=True)
+        width = len(f"{side.documents.max(initial=0):,}")
+        # Padded with spaces as wide as digits, to line up and to sort.
+        texts = [f"{having:\u2007>{width},} of {every:,}" for having, every in shares]
+        tip = f"How many texts {name}side the group have it."
+        fields.append(Field(f"Texts {name}", texts, tip=tip))
+    if (markers.shared_with >= 0).any():
+        tip = "A smaller group that uses it more too. The strength leaves that group out."
+        fields.append(Field("Shared", marking.group_names(markers.shared_with), "", 65, tip))
+    return fields
 
 
 class _LeadingUp(QStyledItemDelegate):
@@ -40,27 +68,7 @@ class MarkerList(Listing):
     """Speaks of markers by their places in the result, however the list is sorted."""
 
     def __init__(self) -> None:
-        super().__init__(stretch_last=True, widest=_WIDEST, compact=True)
-
-    def show_markers(self, marking: Marking) -> None:
-        markers = marking.markers
-        fields = [
-            Field("Group", marking.group_names(markers.groups)),
-            Field("Marker", marking.features),
-            Field("Used", list(map(_how_much, markers.ratios.tolist()))),
-            Field("Strength", np.abs(markers.strengths), ".2f"),
-        ]
-        sides = ("in", markers.inside), ("out", markers.outside)
-        fields += [Field(f"Rate {name}", RATES_PER * side.rates, ",.3f") for name, side in sides]
-        for name, side in sides:
-            shares = zip(side.having.tolist(), side.documents.tolist(), strict=True)
-            width = len(f"{side.documents.max(initial=0):,}")
-            # Padded with spaces as wide as digits, to line up and to sort.
-            texts = [f"{having:\u2007>{width},} of {every:,}" for having, every in shares]
-            fields.append(Field(f"Texts {name}", texts))
-        if (markers.shared_with >= 0).any():
-            fields.append(Field("Shared with", marking.group_names(markers.shared_with)))
-        self.show_fields(*fields)
+        super().__init__(compact=True)
 
     def places(self) -> list[int]:
         """The selected markers, with the one that was picked last in front."""
@@ -81,7 +89,7 @@ class MarkerPages:
     def __init__(self, pages: Pages) -> None:
         self.plot = pages.add("In each document", Plot())
         self.words = pages.add("Words that carry it", Listing())
-        self.lines = pages.add("In context", Listing(True, widest=_WIDEST, compact=True))
+        self.lines = pages.add("In context", Listing(compact=True))
         self.lines.setItemDelegateForColumn(_BEFORE, _LeadingUp(self.lines))
         self._pages = pages
         tip = f"Up to {MOST_LINES} lines from the group, then as many from the other documents."
@@ -101,11 +109,11 @@ class MarkerPages:
             return
         rows, names = [line.row for line in shown.lines], marking.evidence.source.names
         self.lines.show_fields(
-            Field("Group", marking.group_names(marking.grouping.codes[rows])),
-            Field("Document", [names[row] for row in rows]),
-            Field("Before", [line.before for line in shown.lines]),
-            Field("Word", [line.found for line in shown.lines]),
-            Field("After", [line.after for line in shown.lines]),
+            Field("Group", marking.group_names(marking.grouping.codes[rows]), widest=_NAME),
+            Field("Document", [names[row] for row in rows], widest=100),
+            Field("Before", [line.before for line in shown.lines], widest=180),
+            Field("Word", [line.found for line in shown.lines], widest=120),
+            Field("After", [line.after for line in shown.lines], widest=180),
         )
 
     def _draw_rates(self, marking: Marking, shown: MarkerInContext) -> None:
@@ -124,8 +132,14 @@ class MarkerPages:
         series = [(names[g], c, groups == g) for g, c in zip(others, SERIES, strict=False)]
         if len(others) > len(SERIES):
             series = [("other groups", GREY, groups != own)]
-        for name, colour, members in (*series, (names[own], ORANGE, groups == own)):
+        series.append((names[own], ORANGE, groups == own))
+        most = MOST_POINTS // len(series) if len(groups) > MOST_POINTS else MOST_POINTS
+        drawn = 0
+        for name, colour, members in series:
             places, size = np.flatnonzero(members), 11 if colour == ORANGE else 6
+            # In order of rate, so that the few documents with a rare marker keep their share.
+            places = places[np.argsort(shown.rates[places])][thinned(len(places), most)]
+            drawn += len(places)
             hover = partial(describe, places)
             plot.points(lengths[places], shown.rates[places], colour, hover, size=size)
             plot.note(name, colour)
@@ -136,3 +150,5 @@ class MarkerPages:
         ):
             rate = RATES_PER * side.rates[shown.place]
             plot.line(ends, (rate, rate), colour, label, width=1, style=Qt.DashLine)
+        if drawn < len(groups):
+            plot.note(f"Showing {drawn:,} of {len(groups):,} documents.")
