@@ -152,5 +152,5 @@ def test_too_few_and_too_many_documents_are_refused():
     with pytest.raises(InputError, match="at least 3"):
         grown(["a b c", "a b", ""])
     size = limits.MAX_TREE_DOCUMENTS + 1
-    with pytest.raises(LimitError, match="5,000"):
+    with pytest.raises(LimitError, match="3,000"):
         GrownTree(np.ones((size, 2)), np.full(size, 2.0), None, TreeOptions())
