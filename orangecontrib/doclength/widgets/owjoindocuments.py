@@ -112,7 +112,7 @@ def _outcome(joined: Joined, by: Variable | None, are_counts: bool) -> Outcome:
         headline += f"; {still} under {joined.target}"
     advice = "Go on to Length Normalizer or Document Tree." if are_counts else "Count them next."
     if len(short):
-        advice = "There is nothing more to join those with: Short Document Filter can remove them."
+        advice = "Nothing is left to join those with. Keep them, or type that length in the Filter."
     most = max(len(made), len(short))
     return Outcome(
         f"{headline}.",

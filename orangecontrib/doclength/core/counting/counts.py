@@ -63,14 +63,6 @@ class NgramCounts:
             return self
         return replace(self, matrix=self.matrix[:, kept], _kept=self._kept[kept])
 
-    def columns_for(self, ngrams: Sequence[str]) -> sp.csr_matrix:
-        """The counts of the given n-grams, in that order; zeros for unseen ones."""
-        rows, width = self.matrix.shape
-        column_of = {ngram: column for column, ngram in enumerate(self.ngrams)}
-        padded = sp.csr_matrix(self.matrix)
-        padded.resize(rows, width + 1)
-        return padded[:, [column_of.get(ngram, width) for ngram in ngrams]]
-
     def passages(self, texts: Iterable[str | None]) -> CountedText:
         """The counted texts, in the form that `placement_test` samples from."""
         return CountedText(as_texts(texts), partial(recount, self.options, self.features))

@@ -13,6 +13,7 @@ from ...tables.exporting import FORMULA_SIGNS
 
 _REPORTED_ROWS = 100
 _MEASURED_ROWS = 70
+_NARROWEST_TEXT = 110
 
 
 def tooltip(text: str) -> str:
@@ -136,8 +137,11 @@ class Listing(QTableView):
         wanted = np.array(self._widths) - widths
         if self.horizontalHeader().stretchLastSection():
             wanted[-1] = 0
-        spare = max(0, self.viewport().width() - widths.sum())
-        widths = widths + wanted * min(1, spare / max(1, wanted.sum()))
+        spare = self.viewport().width() - widths.sum()
+        if spare < 0:  # text gives way, so that the last columns stay in view
+            is_text = [not field.form for field in self.model().fields]
+            wanted = np.minimum(0, _NARROWEST_TEXT - widths) * is_text
+        widths = widths + wanted * min(1, abs(spare) / max(1, abs(wanted.sum())))
         if self.horizontalHeader().stretchLastSection():
             widths[-1] = 80
         for column, width in enumerate(widths):
