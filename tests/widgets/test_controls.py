@@ -35,7 +35,7 @@ def test_a_length_column_can_be_chosen(flow):
     table = number_table([[0.5, 0.5, 10], [0.25, 0.75, 400], [0.1, 0.9, 20]], ["a", "b", "extent"])
     widget = flow.add(FILTER, flow.source(table), threshold_source="manual", manual_threshold=15)
     assert flow.output(widget) is None
-    assert "Choose the column" in messages(widget)
+    assert "choose the column of lengths" in messages(widget)
     choose(widget.controls.length_column, "extent")
     assert flow.output(widget).get_column("extent").tolist() == [400, 20]
 
@@ -126,7 +126,7 @@ def test_dragging_the_line_sets_the_threshold(flow):
     assert set(cells(widget.listing, 0)) == set(COUNTS.get_column("title")[short])
     widget.controls.manual_threshold.setValue(10**6)
     assert flow.output(widget) is None
-    assert "Lower the threshold" in widget.outcome.detail
+    assert "Lower the threshold" in widget.outcome.next_step
 
 
 def test_a_cut_that_removes_most_of_a_class_is_flagged(flow):
