@@ -112,3 +112,9 @@ def test_normalized_words_feed_topic_modelling(flow, tales):
     )
     topics = flow.add("Topic Modelling", normalizer)
     assert flow.output(topics, "Corpus").get_column("Topic 10").any()
+
+
+@pytest.mark.parametrize("name", ["grimm-tales", "election-tweets-2016"])
+def test_numbers_beside_texts_are_not_taken_for_counts(text_addon, name):
+    with pytest.raises(InputError, match="not counted yet"):
+        SampleSizeThreshold()(text_addon.Corpus.from_file(name))

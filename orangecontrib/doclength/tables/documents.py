@@ -10,12 +10,14 @@ from ..core.errors import InputError
 from ..core.phrases import listed
 from .model.labels import role_of
 from .model.record import length_columns, read_record
+from .model.scales import is_frequency
 
 _TEXT_NAMES = ("text", "content", "body")
 _TITLE_NAMES = ("title", "name", "file", "filename", "document", "id")
 _LONGEST_NAME = 100
 _LONGEST_LABEL = 60
 _SAMPLED_ROWS = 200
+_MOST_NUMBERS_BESIDE_TEXTS = 10
 # A Corpus that names no text takes its first string column, often the title.
 _TITLE_TO_TEXT = 5
 # What a spreadsheet's cell holds. Reading strips any spaces that the cut left at the end.
@@ -75,6 +77,25 @@ def find_text_column(data: Table, name: str, *, brief: bool = False) -> Variable
     if not is_name and (_is_long(data, chosen) or (brief and _could_be_text(chosen))):
         return chosen
     return named or (chosen if lower in _TEXT_NAMES or chosen.attributes.get("include") else None)
+
+
+def holds_counts(data: Table) -> bool:
+    """Whether the features are counts, and not a few numbers, such as years, beside texts."""
+    features = data.domain.attributes
+    if any(map(is_frequency, features)):
+        return True
+    numbers = sum(variable.is_continuous for variable in features)
+    return numbers > _MOST_NUMBERS_BESIDE_TEXTS or (numbers > 0 and not plain_texts(data))
+
+
+def plain_texts(data: Table) -> list[Variable]:
+    """The columns that are clearly texts, and not names or labels."""
+    if declared := declared_texts(data):
+        return declared
+    found = find_text_column(data, "text")
+    if found is None or found.name == "text":
+        return [found] if found else []
+    return [found] if max(map(len, read_texts(data, found)), default=0) > _LONGEST_NAME else []
 
 
 def _is_long(data: Table, variable: Variable) -> bool:

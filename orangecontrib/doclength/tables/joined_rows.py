@@ -10,44 +10,23 @@ from .computed import count_behind
 from .documents import (
     choose_text_column,
     declared_texts,
-    find_text_column,
+    plain_texts,
     read_texts,
     read_whole_texts,
 )
 from .frequencies import Frequencies
 from .grouping import source_variable
 from .model.labels import role_of
-from .model.scales import is_frequency, on_scale
+from .model.scales import on_scale
 from .new_rows import as_text, every_name, new_documents
 
 # These describe the parts, even where the parts agree. So do all our columns of numbers.
 _STALE_ROLES = ("excerpt", "document", "parts", "too short")
-_MOST_NUMBERS_BESIDE_TEXTS = 10
-_LONGEST_LABEL = 100
-
-
-def holds_counts(data: Table) -> bool:
-    """Whether the features are counts, and not a few numbers, such as years, beside texts."""
-    features = data.domain.attributes
-    if any(map(is_frequency, features)):
-        return True
-    numbers = sum(variable.is_continuous for variable in features)
-    return numbers > _MOST_NUMBERS_BESIDE_TEXTS or (numbers > 0 and not _plain_texts(data))
 
 
 def running_texts(data: Table) -> list[Variable]:
     """The columns to join in a table of texts, the main one first."""
     return list(dict.fromkeys([choose_text_column(data), *declared_texts(data)]))
-
-
-def _plain_texts(data: Table) -> list[Variable]:
-    """The columns that are clearly texts, and not names or labels."""
-    if declared := declared_texts(data):
-        return declared
-    found = find_text_column(data, "text")
-    if found is None or found.name == "text":
-        return [found] if found else []
-    return [found] if max(map(len, read_texts(data, found)), default=0) > _LONGEST_LABEL else []
 
 
 def joined_table(
@@ -57,7 +36,7 @@ def joined_table(
     features, lengths, moved = None, [], []
     if isinstance(source, Frequencies):
         data, length = source.table, source.length
-        counted, plain = {how.text for how in source.record.counted}, _plain_texts(data)
+        counted, plain = {how.text for how in source.record.counted}, plain_texts(data)
         texts = [v for v in data.domain.metas if v.name in counted or v in plain]
         features = _count_variables(source), add_rows(source.counts(progress), into)
         lengths = [(length, add_rows(source.lengths, into))]

@@ -13,11 +13,11 @@ from ..core.phrases import counted, shown_threshold
 from ..core.progress import Progress, no_progress, stage
 from ..core.text.excerpts import UNITS, Unit
 from ..core.text.joining import add_rows, agreed, by_group, up_to_length
-from .documents import Names, has_tokens, read_whole_texts
+from .documents import Names, has_tokens, holds_counts, read_whole_texts
 from .excerpts import overlapping
 from .frequencies import Frequencies, script_frequencies
 from .grouping import Grouping, find_column, first_class
-from .joined_rows import holds_counts, joined_table, running_texts
+from .joined_rows import joined_table, running_texts
 from .methods import with_step
 from .model.labels import role_of
 from .notes import warn_of

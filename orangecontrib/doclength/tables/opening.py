@@ -24,7 +24,7 @@ from .computed import (
     counting_behind,
     feature_name,
 )
-from .documents import Names
+from .documents import Names, holds_counts, plain_texts
 from .foreign import bags
 from .foreign.answers import ROW_SUMS, UNANSWERED, Answers, OpenQuestion
 from .foreign.sheet import arrange
@@ -72,6 +72,9 @@ class Opened(NamedTuple):
 def open_table(data: Table, answers: Answers, progress: Progress) -> Opened:
     if any(map(is_frequency, data.domain.attributes)):
         return _open_counted(data, answers, progress)
+    is_measured = length_columns(data) or LENGTH in data.domain
+    if answers == UNANSWERED and not is_measured and plain_texts(data) and not holds_counts(data):
+        raise InputError("These texts are not counted yet. Put Letter N-gram Counter before this.")
     return _open_foreign(data, answers)
 
 

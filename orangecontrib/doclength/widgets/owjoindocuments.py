@@ -9,10 +9,9 @@ from Orange.widgets.widget import Output
 
 from ..core.phrases import counted
 from ..core.progress import Progress
-from ..tables.documents import Names
+from ..tables.documents import Names, holds_counts
 from ..tables.frequencies import Frequencies
 from ..tables.grouping import first_class
-from ..tables.joined_rows import holds_counts
 from ..tables.joining import Joined, join_table
 from .parts.form import Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
