@@ -1,8 +1,14 @@
-"""Makes the pictures in docs/ and tutorials/: python -m scripts.make_screenshots"""
+"""Makes the pictures in docs/ and tutorials/: python -m scripts.make_screenshots [LESSON...]
+
+Without lessons' numbers it makes them all. Three need the corpora (see docs/development.md);
+they show titles and figures, and no passage.
+"""
 
 from tests.support.canvas import APP, Workflow, registry, wait_until
 
 # isort: split
+import re
+import sys
 import time
 
 from AnyQt.QtCore import QPoint, QRectF, Qt
@@ -10,50 +16,113 @@ from AnyQt.QtGui import QColor, QImage, QPainter
 from AnyQt.QtWidgets import QGroupBox
 from orangecanvas.canvas.scene import CanvasScene
 
-from tests.support.corpora import ROOT, TUTORIALS
+from orangecontrib.doclength import PRESETS, NgramCounter, Spelling, read_folder
+from orangecontrib.doclength.widgets.parts.pages import on_white
+from scripts.make_tables import as_table, column
+from tests.support.corpora import CORPORA, ROOT, load
 
-# For each lesson, the widgets to show and the tab of each.
+DOCS, TUTORIALS = ROOT / "docs", ROOT / "tutorials"
+# For each lesson, the widgets to show, and the tab of each if it has any.
 LESSON_PICTURES = {
-    1: [("Tree of counts", 0), ("Tree of probabilities", 0), ("Diagnose counts", 1)],
-    2: [("Tree of counts", 0), ("Tree of probabilities", 0)],
-    3: [("Tree of probabilities", 0), ("Sample-Size Threshold", 0)],
-    4: [("Sample-Size Threshold", 0), ("Length Diagnostics", 2)],
-    5: [("Tree", 0)],
-    6: [("Threshold in pairs", 2)],
-    7: [("Predictions", 0)],
+    1: {
+        "Tree of counts": None,
+        "Diagnose counts": "Size and length",
+        "Tree of probabilities": None,
+        "Scatter Plot": None,
+    },
+    2: {"Tree of counts": None, "Tree of probabilities": None},
+    3: {"Tree of probabilities": None, "Sample-Size Threshold": "Shares"},
+    4: {
+        "Sample-Size Threshold": "Shares",
+        "Length Diagnostics": "Distance from the centre",
+        "Tree before filtering": "Tree",
+    },
+    5: {"Document Tree": "Tree"},
+    6: {"Threshold in pairs": "Cost of a cut"},
+    7: {"Predictions": None},
+    8: {"Place fragments": "Answers", "Placement Test": "Overall"},
+    9: {"Tree of heaps": "Tree", "Tree of novels": "Tree", "Markers of letters": "In context"},
 }
-# For each widget's page, the lesson that has it, and its title there.
-MANUAL_PICTURES = {
-    "Text Folder": (5, "Text Folder"),
-    "Letter N-gram Counter": (5, "Letter N-gram Counter"),
-    "Sample-Size Threshold": (4, "Sample-Size Threshold"),
-    "Short Document Filter": (4, "Short Document Filter"),
-    "Length Normalizer": (4, "Length Normalizer"),
-    "Length Diagnostics": (1, "Diagnose counts"),
-    "Placement Test": (4, "Placement Test"),
+# The widgets of each lesson whose pictures stand on their own pages.
+PAGE_PICTURES = {
+    1: ["Diagnose counts"],
+    4: ["Sample-Size Threshold", "Short Document Filter", "Length Normalizer"],
+    5: ["Text Folder", "Letter N-gram Counter"],
+    9: ["Tree of novels", "Markers of letters"],
+}
+LATIN_TITLES = {
+    **{f"gall{book}": f"Gallic War {book}" for book in range(1, 9)},
+    **{f"bc{book}": f"Civil War {book}" for book in range(1, 4)},
+    "alex": "Alexandrian War",
+    "bellafr": "African War",
+    "hisp": "Spanish War",
+    "sall-1": "Catiline",
+    "sall-2": "Jugurtha",
+    "sall-cotta": "Speech of Cotta",
+    "sall-lep": "Speech of Lepidus",
+    "sall-macer": "Speech of Macer",
+    "sall-phil": "Speech of Philippus",
+    "sall-mithr": "Letter of Mithridates",
+    "sall-pomp": "Letter of Pompey",
+    "sall-ep1": "First Letter to Caesar",
+    "sall-ep2": "Second Letter to Caesar",
+    "sall-invectiva": "Invective against Cicero",
+    "sen-brevita": "On the Shortness of Life",
+    "sen-constantia": "On Constancy",
+    "sen-ira1": "On Anger 1",
+    "sen-otio": "On Leisure",
+    "sen-prov": "On Providence",
+    "sen-tranq": "On Tranquillity",
 }
 
 
-def shown(widget, tab=0):
-    is_ours = hasattr(widget, "pages")
-    if is_ours:
-        widget.pages.setCurrentIndex(tab)
-    widget.show()
-    widget.resize(*((1000, 640) if is_ours else (900, 560)))
-    until = time.monotonic() + 0.4
+def slug(name):
+    return name.lower().replace(" ", "-")
+
+
+def save(picture, folder, name):
+    assert picture.save(str(folder / "images" / f"{slug(name)}.png"))
+
+
+def let_it_draw():
+    until = time.monotonic() + 0.5
     wait_until(lambda: time.monotonic() > until)
+
+
+def shown(widget, tab=None, size=(1000, 640)):
+    if tab:
+        titles = [widget.pages.tabText(index) for index in range(widget.pages.count())]
+        widget.pages.setCurrentIndex(titles.index(tab))
+    widget.show()
+    widget.resize(*size)
+    let_it_draw()
     return widget.grab()
 
 
-def numbered(widget):
-    """Numbers the boxes of controls from the top, then the summary, then the tabs."""
-    picture = shown(widget)
-    parts = [*widget.controlArea.findChildren(QGroupBox), widget.banner]
-    parts += [*widget.mainArea.findChildren(QGroupBox), widget.pages]
+def numbered_parts(widget):
+    """The open boxes of controls from the top, the summary and the tabs."""
+    boxes = [box for box in widget.controlArea.findChildren(QGroupBox) if box.isVisibleTo(widget)]
+    return [*boxes, widget.banner, widget.pages]
+
+
+def listed_numbers(widget):
+    page = DOCS / "widgets" / f"{slug(widget.name)}.md"
+    return [int(number) for number in re.findall(r"(?m)^(\d+)\. ", _after_picture(page))]
+
+
+def _after_picture(page):
+    return page.read_text("utf-8").partition("](../images/")[2].partition("\n## ")[0]
+
+
+def save_for_page(widget):
+    """With a circle for each item of the page's numbered list, if it has one."""
+    picture, numbers = shown(widget), listed_numbers(widget)
     painter = QPainter(picture)
     painter.setRenderHint(QPainter.Antialiasing)
-    for number, part in enumerate(parts, 1):
-        corner = part.mapTo(widget, QPoint(part.width() - 22, 0))
+    for number, part in zip(numbers, numbered_parts(widget) if numbers else [], strict=True):
+        # The banner's own corner holds "Details".
+        inset = 100 if part is widget.banner else 22
+        corner = part.mapTo(widget, QPoint(part.width() - inset, 0))
         circle = QRectF(corner.x(), corner.y(), 20, 20)
         painter.setPen(Qt.NoPen)
         painter.setBrush(QColor("#B3261E"))
@@ -61,7 +130,17 @@ def numbered(widget):
         painter.setPen(Qt.white)
         painter.drawText(circle, Qt.AlignCenter, str(number))
     painter.end()
-    return picture
+    save(picture, DOCS, widget.name)
+
+
+def rendered(scene, area, scale=1):
+    image = QImage((area.size() * scale).toSize(), QImage.Format_RGB32)
+    image.fill(Qt.white)
+    painter = QPainter(image)
+    painter.setRenderHints(QPainter.Antialiasing | QPainter.SmoothPixmapTransform)
+    scene.render(painter, QRectF(image.rect()), area)
+    painter.end()
+    return image
 
 
 def canvas_picture(flow):
@@ -70,40 +149,88 @@ def canvas_picture(flow):
     scene.set_channel_names_visible(False)
     scene.set_scheme(flow.scheme)
     scene.clearSelection()
-    until = time.monotonic() + 0.6
-    wait_until(lambda: time.monotonic() > until)
-    area = scene.itemsBoundingRect().adjusted(-10, -10, 10, 10)
-    image = QImage(area.size().toSize(), QImage.Format_RGB32)
-    image.fill(Qt.white)
-    painter = QPainter(image)
-    painter.setRenderHints(QPainter.Antialiasing | QPainter.SmoothPixmapTransform)
-    scene.render(painter, QRectF(image.rect()), area)
-    painter.end()
+    let_it_draw()
+    picture = rendered(scene, QRectF(0, 0, 570, 470))
     scene.clear_scene()
-    return image
+    return picture
 
 
-def save(picture, folder, name):
-    slug = name.lower().replace(" ", "-")
-    assert picture.save(str(folder / "images" / f"{slug}.png"))
+def picture_lesson(number):
+    (path,) = TUTORIALS.glob(f"{number}-*.ows")
+    with Workflow(path) as flow:
+        save(canvas_picture(flow), TUTORIALS, f"{number} workflow")
+        do_the_steps(number, flow)
+        for title in PAGE_PICTURES.get(number, []):
+            save_for_page(flow[title])
+        for title, tab in LESSON_PICTURES[number].items():
+            size = (1000, 640) if tab or title == "Scatter Plot" else (900, 500)
+            save(shown(flow[title], tab, size), TUTORIALS, f"{number} {title}")
+        if number == 5:
+            excerpts = flow.add("Text Excerpts", flow["Text Folder"], piece_size=150)
+            joined = flow.add("Join Documents", flow["Letter N-gram Counter"])
+            joined.controls.mode["own"].click()
+            joined.controls.own_length.setValue(1000)
+            flow.wait()
+            save_for_page(excerpts)
+            save_for_page(joined)
 
 
-def main():
+def do_the_steps(number, flow):
+    """Those that a lesson asks for before its picture."""
+    if number == 1:
+        plot = flow["Scatter Plot"]
+        plot.attr_label = plot.data.domain["title"]
+        plot.graph.update_labels()
+        plot.graph.view_box.setRange(xRange=(-0.06, 0.12), yRange=(-0.07, 0.045))  # for the titles
+    if number == 8:
+        placer = flow["Place fragments"]
+        shown(placer)
+        placer.answers.selectRow(14)
+        placer.answers.scrollToBottom()
+    if number == 9:
+        markers = flow["Markers of letters"]
+        markers.selection = [["north", "qu"]]
+        markers.refresh()
+    flow.wait()
+
+
+def picture_placing():
+    """These two show most where the table holds its texts."""
+    with Workflow() as flow:
+        papers = flow.source(NgramCounter(unit="words")(read_folder(CORPORA / "federalist")))
+        placer = flow.add("Document Placer", papers, closed=True)
+        test = flow.add("Placement Test", papers)
+        flow.wait()
+        shown(placer)
+        save_for_page(placer)
+        save_for_page(test)
+
+
+def picture_result():
+    """The README's: Latin prose by words, with u and v, and i and j, counted as one."""
+    texts, index = load("latin")
+    titles = [LATIN_TITLES[name.removesuffix(".txt")] for name in column(index, "file")]
+    table = as_table(titles, texts, ("author", column(index, "author")))
+    (rules,) = (rules for name, rules in PRESETS.items() if "Latin" in name)
+    counts = NgramCounter(unit="words", spelling=Spelling(equivalences=rules))(table)
+    with Workflow() as flow:
+        tree = flow.add("Document Tree", flow.source(counts), clusters_from="selected")
+        flow.wait()
+        shown(tree, size=(1120, 700))
+        with on_white(tree.tree_view):
+            scene = tree.tree_view.scene()
+            area = scene.itemsBoundingRect().adjusted(-6, -6, 6, 6)
+            save(rendered(scene, area, scale=2), DOCS, "result")
+
+
+def main(*lessons):
     APP.setStyle("Fusion")
-    for path in sorted(TUTORIALS.glob("*.ows")):
-        lesson = int(path.name[0])
-        with Workflow(path) as flow:
-            save(canvas_picture(flow), TUTORIALS, f"{lesson} workflow")
-            for name, (home, title) in MANUAL_PICTURES.items():
-                if home == lesson:
-                    save(numbered(flow[title]), ROOT / "docs", name)
-            for title, tab in LESSON_PICTURES[lesson]:
-                save(shown(flow[title], tab), TUTORIALS, f"{lesson} {title}")
-            if lesson == 5:
-                excerpts = flow.add("Text Excerpts", flow["Text Folder"], piece_size=150)
-                flow.wait()
-                save(numbered(excerpts), ROOT / "docs", "Text Excerpts")
+    for number in map(int, lessons or LESSON_PICTURES):
+        picture_lesson(number)
+    if not lessons:
+        picture_placing()
+        picture_result()
 
 
 if __name__ == "__main__":
-    main()
+    main(*sys.argv[1:])

@@ -1,157 +1,174 @@
 """Makes the workflows in tutorials/: python -m scripts.make_workflows"""
 
 from scripts.workflow_file import WorkflowFile
-from tests.support.corpora import TUTORIALS
+from tests.support.corpora import ROOT
 
-LESSON = " For the lesson, select a Document Length widget, press F1 and follow the top link."
 THRESHOLD, FILTER = "Sample-Size Threshold", "Short Document Filter"
 COUNTER, NORMALIZER = "Letter N-gram Counter", "Length Normalizer"
+TREE, DIAGNOSTICS = "Document Tree", "Length Diagnostics"
+PLACER, MARKERS = "Document Placer", "Group Markers"
 
 
-def start(title, question, steps):
-    flow = WorkflowFile(f"Document Length {title}", question + LESSON)
-    flow.note(f"{question}\n{steps}", 0, -1, width=6.3)
-    return flow
-
-
-def two_trees(flow, data, title, **tree):
-    """The counts in the upper row, their probabilities in the lower."""
-    counts = flow.file(data, 0, 0.5, title)
+def two_trees(flow, data, title, lower_row, **tree):
+    """A tree of the counts in the top row, and of their probabilities in a lower one."""
+    counts = flow.file(data, 0, 0.6, title)
     flow.tree(counts, 2, 0, "Tree of counts", **tree)
-    normalized = flow.add(NORMALIZER, 1, 1, counts, method="probability")
-    flow.tree(normalized, 2, 1, "Tree of probabilities", **tree)
+    normalized = flow.add(NORMALIZER, 0.65, 2, counts, method="probability")
+    flow.tree(normalized, 2, lower_row, "Tree of probabilities", **tree)
     return counts, normalized
 
 
 def why_length_misleads():
-    flow = start(
+    flow = WorkflowFile(
+        "1-why-length-misleads",
         "1: Why length misleads",
         "Can spelling sort nine English texts by period?",
-        "Double-click the two trees and compare them. Then ask the two diagnostics why.",
+        "double-click the two trees and compare them.",
     )
-    counts, normalized = two_trees(flow, "historical-english", "Nine texts", clusters=2)
-    flow.add("Length Diagnostics", 1, 2, counts, title="Diagnose counts")
-    flow.add("Length Diagnostics", 2, 2, normalized, title="Diagnose probabilities")
-    flow.note("Counts: the long texts group together, whatever their period.", 4, -0.2)
-    flow.note("Probabilities: the early texts part from the later ones.", 4, 0.8)
+    counts, normalized = two_trees(flow, "historical-english", "Nine texts", 1)
+    flow.add(DIAGNOSTICS, 1, 0.65, counts, title="Diagnose counts")
+    flow.add(DIAGNOSTICS, 2.95, 1.95, normalized, title="Diagnose probabilities")
+    components = flow.add("PCA", 1.9, 2.95, normalized, ncomponents=2, normalize=False)
+    flow.add("Scatter Plot", 3, 2.95, (components, "Transformed Data"))
     return flow
 
 
 def perfect_samples():
-    flow = start(
+    flow = WorkflowFile(
+        "2-perfect-samples",
         "2: Perfect samples",
         "What does normalizing do to samples that differ only in size?",
-        "Double-click the tables to see the numbers, then the trees.",
+        "double-click the tables, then the trees.",
     )
-    counts, normalized = two_trees(flow, "perfect-samples", "Eight samples")
-    flow.add("Data Table", 1, 2, counts, title="Table of counts")
-    flow.add("Data Table", 2, 2, normalized, title="Table of probabilities")
-    flow.note("Counts: a tree made by size alone.", 4, -0.2)
-    flow.note(
-        "Probabilities: every distance is zero, but for rounding, so there are no groups.", 4, 0.8
-    )
+    counts, normalized = two_trees(flow, "perfect-samples", "Eight samples", 2)
+    flow.add("Data Table", 2, 1, counts, title="Table of counts")
+    flow.add("Data Table", 2, 2.95, normalized, title="Table of probabilities")
     return flow
 
 
 def normalizing_is_not_enough():
-    flow = start(
+    flow = WorkflowFile(
+        "3-normalizing-is-not-enough",
         "3: Why normalizing is not enough",
         "Sixteen openings of one novel: does normalizing make them alike?",
-        "Compare the trees, then watch th, he and in settle down in the Threshold.",
+        "double-click the two trees, then the Threshold.",
     )
-    _, normalized = two_trees(flow, "dombey-prefixes", "Dombey and Son", linkage="Single")
-    flow.add(THRESHOLD, 2, 2, normalized, plotted=["th", "he", "in"], axis="rank")
-    flow.note("Counts: the longest openings stand apart.", 4, -0.2)
-    flow.note("Probabilities: now the shortest stand apart.", 4, 0.8)
+    _, normalized = two_trees(flow, "dombey-prefixes", "Openings", 1.4, linkage="Single")
+    flow.add(THRESHOLD, 2.3, 2.7, normalized, plotted=["th", "he", "in"], axis="rank")
     return flow
 
 
 def how_short_is_too_short():
-    flow = start(
+    flow = WorkflowFile(
+        "4-how-short-is-too-short",
         "4: How short is too short",
         "Which of 134 Middle English documents are too short to trust?",
-        "Double-click Sample-Size Threshold, then compare the two trees.",
+        "double-click Sample-Size Threshold, then the trees.",
     )
-    counts = flow.file("middle-english", 0, 0.5, "Middle English")
-    threshold = flow.add(THRESHOLD, 1, 0, counts, plotted=["er"])
-    kept = flow.add(FILTER, 2, 0, threshold)
-    filtered = flow.add(NORMALIZER, 3, 0, kept, method="probability")
-    flow.tree(filtered, 4, 0, "Tree after filtering")
-    everything = flow.add(NORMALIZER, 3, 1, counts, title="Normalize all", method="probability")
-    flow.tree(everything, 4, 1, "Tree before filtering")
-    flow.add("Length Diagnostics", 4, 2, everything)
-    flow.add("Placement Test", 1, 2, counts)
-    flow.note("Checks the threshold by experiment.", 1.6, 1.8, width=1.3)
+    counts = flow.file("middle-english", 0, 1.4, "Middle English")
+    threshold = flow.add(THRESHOLD, 0.9, 0.5, counts, plotted=["er"])
+    tree = {"measure": "euclidean", "whole_in_view": True}
+    flow.add(TREE, 3, 0, threshold, title="Tree before filtering", **tree)
+    kept = flow.add(FILTER, 1.8, 1.2, threshold)
+    flow.add(TREE, 3, 1.2, kept, title="Tree after filtering", **tree)
+    flow.add(DIAGNOSTICS, 3, 2.6, flow.add(NORMALIZER, 1.3, 2.6, counts, method="probability"))
     return flow
 
 
 def your_own_texts():
-    flow = start(
+    flow = WorkflowFile(
+        "5-your-own-texts",
         "5: Your own texts",
-        "A template, from a folder of texts to a tree. (Enlarge the window to see it all.)",
-        "Double-click Text Folder and choose your own. The eight letters in it now are made up.",
+        "How do your texts group, and which groups can you trust?",
+        "double-click Document Tree to see some made-up letters, and then choose your own "
+        "texts in Text Folder.",
     )
-    texts = flow.add("Text Folder", 0, 0, relative_path="texts/made-up-letters")
-    counts = flow.add(COUNTER, 1, 0, texts)
-    kept = flow.add(FILTER, 3, 0, flow.add(THRESHOLD, 2, 0, counts))
-    normalized = flow.add(NORMALIZER, 4, 0, kept)
-    flow.tree(normalized, 5, 0, "Tree")
-    flow.add("Length Diagnostics", 5, 1, normalized)
-    flow.note("Check that the opening words look right.", 0, 0.55, width=1.2)
-    flow.note("Read the verdict. If filtering will not help, set the Filter to My own, 0.", 2, 0.55)
+    top, lower = 0.45, 2
+    texts = flow.add("Text Folder", 0.2, top, relative_path="texts/made-up-letters")
+    threshold = flow.add(THRESHOLD, 2.9, top, flow.add(COUNTER, 1.5, top, texts))
+    normalized = flow.add(NORMALIZER, 1.5, lower, flow.add(FILTER, 0.2, lower, threshold))
+    flow.add(DIAGNOSTICS, 2.9, 2.95, normalized)
+    flow.add(TREE, 2.9, lower, normalized)  # the last widget opens selected
+    flow.note("1. Choose your folder.", 0, 0, width=1.2)
+    flow.note("2. Count letters or words.", 1.25, 0, width=1.3)
+    flow.note("3. How short is too short?", 2.55, 0, width=1.25)
+    flow.note("4. Set short texts aside.", 0, 2.8, width=1.2)
+    flow.note("5. Counts to shares.", 1.35, 2.8, width=1)
+    flow.note("6. Trust thick branches.", 2.62, 1.72, width=1.2)
     return flow
 
 
 def with_the_text_add_on():
-    flow = start(
+    flow = WorkflowFile(
+        "6-with-the-text-add-on",
         "6: With the Text add-on",
-        "Do letter pairs and words agree on which tales are too short? (Needs the Text add-on.)",
-        "Compare the two thresholds, then read the tales that were kept.",
+        "Do letter pairs and words agree on which tales are too short?",
+        "double-click the two thresholds. This needs the Text add-on.",
     )
-    tales = flow.add("Corpus", 0, 0.5, title="Grimm's tales", recent_files=["grimm-tales.tab"])
-    pairs = flow.add(THRESHOLD, 2, 0, flow.add(COUNTER, 1, 0, tales), title="Threshold in pairs")
-    normalized = flow.add(NORMALIZER, 4, 0, flow.add(FILTER, 3, 0, pairs))
-    flow.add("Corpus Viewer", 5, 0, normalized)
-    words = flow.add("Bag of Words", 1, 1, tales)
-    flow.add(THRESHOLD, 2, 1, words, title="Threshold in words")
-    flow.tree(normalized, 5, 1, "Tree")
+    tales = flow.add("Corpus", 0, 1.3, title="Grimm's tales", recent_files=["grimm-tales.tab"])
+    counts = flow.add(COUNTER, 0.9, 0.2, tales, title="Count pairs")
+    threshold = flow.add(THRESHOLD, 2, 0.2, counts, title="Threshold in pairs")
+    flow.add("Corpus Viewer", 3, 1.4, flow.add(FILTER, 1.7, 1.4, threshold))
+    counts = flow.add(COUNTER, 0.9, 2.5, tales, title="Count words", unit="words")
+    flow.add(THRESHOLD, 2, 2.5, counts, title="Threshold in words")
     return flow
 
 
 def federalist_papers():
-    flow = start(
+    flow = WorkflowFile(
+        "7-federalist-papers",
         "7: The Federalist papers",
         "Did Hamilton or Madison write the twelve disputed papers?",
-        "See in Test and Score how well the model does, then read its Predictions.",
+        "double-click Test and Score, then Predictions.",
     )
-    known = flow.file("federalist-known", 0, 0.5, "Known papers")
-    profiles = flow.add(NORMALIZER, 1, 0, known, method="residuals")
-    model = flow.add(
-        "Logistic Regression",
-        2,
-        0.9,
-        profiles,
-        class_weight=True,
-        penalty_type=1,
-        C_index=61,
-        __version__=2,
+    known = flow.file("federalist-known", 0, 0.7, "Known papers")
+    residuals = flow.add(NORMALIZER, 0.9, 0, known, title="Residuals", method="residuals")
+    settings = {"class_weight": True, "penalty_type": 1, "C_index": 61, "__version__": 2}
+    model = flow.add("Logistic Regression", 2, 1.2, residuals, **settings)
+    settings = {"resampling": 0, "n_folds": 2, "cv_stratified": True, "__version__": 4}
+    flow.add("Test and Score", 3, 0, residuals, (model, "Learner"), **settings)
+    disputed = flow.file("federalist-disputed", 2, 2.8, "Disputed papers")
+    flow.add("Predictions", 3, 2.1, (model, "Model"), disputed)
+    flow.add(THRESHOLD, 0.9, 1.7, known)
+    flow.note("The disputed papers go in as counts. The model makes their residuals.", 0, 2.9, 1.7)
+    return flow
+
+
+def fragments_and_disputed_texts():
+    flow = WorkflowFile(
+        "8-fragments-and-disputed-texts",
+        "8: Fragments and disputed texts",
+        "Who wrote this scrap, and how sure can you be?",
+        "double-click Place fragments.",
     )
-    flow.add(
-        "Test and Score",
-        3.2,
-        0,
-        profiles,
-        model,
-        resampling=0,
-        n_folds=2,
-        cv_stratified=True,
-        __version__=4,
+    novels = flow.file("novels-and-fragments", 0.2, 0.6, "Novels and fragments")
+    flow.add(PLACER, 1.5, 0, novels, title="Place fragments")
+    flow.add("Placement Test", 1.5, 1.2, novels)
+    papers = flow.file("federalist-words", 0.2, 2.6, "Federalist papers")
+    flow.add(PLACER, 1.5, 2.6, papers, title="Place disputed papers")
+    flow.note("Here we know the truth, so you can check each answer.", 2.3, 0.1, width=1.5)
+    flow.note("How many words does it take?", 2.3, 1.3, width=1.5)
+    flow.note("Here two men claimed the same twelve essays.", 2.3, 2.7, width=1.5)
+    return flow
+
+
+def which_branches_to_trust():
+    flow = WorkflowFile(
+        "9-which-branches-to-trust",
+        "9: Which branches to trust",
+        "Which branches of a tree are real, and what marks them?",
+        "double-click the two trees and compare them.",
     )
-    disputed = flow.file("federalist-disputed", 2, 2, "Disputed papers")
-    flow.add("Predictions", 3.2, 1.4, model, disputed)
-    flow.add(THRESHOLD, 1, 1.4, known)
-    flow.note("The Threshold says why no Filter is used here.", 0, 1.95, width=1.6)
-    flow.note("The disputed papers go in as counts. The model normalizes them itself.", 4, 1.2)
+    for row, data, name in ((0, "dombey-shuffled", "heaps"), (1.3, "novels", "novels")):
+        counts = flow.file(data, 0.2, row, f"Eighteen {name}")
+        tree = flow.add(TREE, 1.5, row, counts, title=f"Tree of {name}")
+        # The heaps have no clusters to describe, until an exercise forces some.
+        groups = {"group_column": "label"} if name == "heaps" else {}
+        flow.add(MARKERS, 2.8, row, tree, title=f"Markers of {name}", **groups)
+    texts = flow.add(
+        "Text Folder", 0.2, 2.6, title="Made-up letters", relative_path="texts/made-up-letters"
+    )
+    flow.add(MARKERS, 2.8, 2.6, flow.add(COUNTER, 1.5, 2.6, texts), title="Markers of letters")
     return flow
 
 
@@ -163,8 +180,10 @@ LESSONS = (
     your_own_texts,
     with_the_text_add_on,
     federalist_papers,
+    fragments_and_disputed_texts,
+    which_branches_to_trust,
 )
 
 if __name__ == "__main__":
-    for number, lesson in enumerate(LESSONS, 1):
-        lesson().save(TUTORIALS / f"{number}-{lesson.__name__.replace('_', '-')}.ows")
+    for lesson in LESSONS:
+        lesson().save(ROOT / "tutorials")

@@ -16,6 +16,9 @@ img {{ max-width: 100% }}
 table {{ border-collapse: collapse }}
 td, th {{ border: 1px solid #ccc; padding: .2em .6em; text-align: left }}
 pre {{ background: #f4f4f4; padding: .6em; overflow-x: auto }}
+summary {{ cursor: pointer; font-weight: bold }}
+@media print {{ nav {{ display: none }}
+               h2, h3 {{ break-after: avoid }} li, tr {{ break-inside: avoid }} }}
 </style></head><body>{body}</body></html>
 """
 
@@ -30,7 +33,7 @@ def render_help(root: Path, target: Path) -> None:
         body = re.sub(r'(href="[^":]+)\.md(?=["#])', r"\1.html", markdown.render(text))
         path = source.relative_to(root).with_suffix(".html")
         home = "../" * len(path.parent.parts) + "index.html"
-        _write(target / path, title, f'<p><a href="{home}">All pages and lessons</a></p>{body}')
+        _write(target / path, title, f'<nav><a href="{home}">All pages and lessons</a></nav>{body}')
         links[source.parent.name].append(f'<li><a href="{path.as_posix()}">{title}</a></li>')
     for images in (root / "docs" / "images", root / "tutorials" / "images"):
         if images.is_dir():

@@ -107,4 +107,4 @@ with Workflow(TUTORIALS / "5-your-own-texts.ows") as flow:
     print(len(flow.output(flow["Length Normalizer"])))
 """
     done = subprocess.run([sys.executable, "-c", script], cwd=ROOT, capture_output=True, text=True)
-    assert done.stdout.split() == ["5"], done.stderr[-2000:]
+    assert done.stdout.split() == ["15"], done.stderr[-2000:]
