@@ -182,7 +182,7 @@ def test_lesson_5(lesson):
             source, source.output_channel(output), sink, sink.input_channel(wanted)
         )
     placed = lesson.table("Document Placer")
-    print(placed.metas[:, -3:], strings(placed, "Best match"), strings(placed, "Answer"))
+    lesson.says(f"{np.sum(strings(placed, 'Answer') == 'placed')} of the 3 are “placed”")
     assert strings(placed, "Best match").tolist() == ["north", "south", "west"]
 
     assert "“þ”" in messages(lesson[COUNTER])
@@ -293,7 +293,7 @@ def test_lesson_9(lesson):
     assert ["Jane Eyre", "Villette"] not in lesson.thick_branches("Tree of novels", "title")
     novels = lesson.table("Tree of novels")
     (forster,) = set(strings(novels, "Cluster")[strings(novels, "author") == "Forster"])
-    choose(lesson["Markers of novels"].controls.group, forster)
+    choose(lesson["Markers of novels"].controls.group, str(forster))
     assert {"t", "don", "isn"} <= set(strings(lesson.table("Markers of novels"), "Marker"))
     first = lesson.table("Markers of letters")[0]
     assert (first["Group"], first["Marker"]) == ("north", "qu")
