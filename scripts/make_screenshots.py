@@ -1,7 +1,7 @@
 """Makes the pictures in docs/ and tutorials/: python -m scripts.make_screenshots [LESSON...]
 
-Without lessons' numbers it makes them all. Three need the corpora (see docs/development.md);
-they show titles and figures, and no passage.
+Without lessons' numbers it makes them all. The README's needs the corpora (see
+docs/development.md), and shows none of their text.
 """
 
 from tests.support.canvas import APP, Workflow, registry, wait_until
@@ -16,10 +16,10 @@ from AnyQt.QtGui import QColor, QImage, QPainter
 from AnyQt.QtWidgets import QGroupBox
 from orangecanvas.canvas.scene import CanvasScene
 
-from orangecontrib.doclength import PRESETS, NgramCounter, Spelling, read_folder
+from orangecontrib.doclength import PRESETS, NgramCounter, Spelling
 from orangecontrib.doclength.widgets.parts.pages import on_white
 from scripts.make_tables import as_table, column
-from tests.support.corpora import CORPORA, ROOT, load
+from tests.support.corpora import ROOT, load
 
 DOCS, TUTORIALS = ROOT / "docs", ROOT / "tutorials"
 # For each lesson, the widgets to show, and the tab of each if it has any.
@@ -48,7 +48,7 @@ PAGE_PICTURES = {
     1: ["Diagnose counts"],
     4: ["Sample-Size Threshold", "Short Document Filter", "Length Normalizer"],
     5: ["Text Folder", "Letter N-gram Counter"],
-    9: ["Tree of novels", "Markers of letters"],
+    9: ["Tree of novels"],
 }
 LATIN_TITLES = {
     **{f"gall{book}": f"Gallic War {book}" for book in range(1, 9)},
@@ -165,14 +165,21 @@ def picture_lesson(number):
         for title, tab in LESSON_PICTURES[number].items():
             size = (1000, 640) if tab or title == "Scatter Plot" else (900, 500)
             save(shown(flow[title], tab, size), TUTORIALS, f"{number} {title}")
-        if number == 5:
-            excerpts = flow.add("Text Excerpts", flow["Text Folder"], piece_size=150)
-            joined = flow.add("Join Documents", flow["Letter N-gram Counter"])
-            joined.controls.mode["own"].click()
-            joined.controls.own_length.setValue(1000)
+        for widget in added_for_pages(number, flow):
             flow.wait()
-            save_for_page(excerpts)
-            save_for_page(joined)
+            save_for_page(widget)
+
+
+def added_for_pages(number, flow):
+    """Widgets for their own pages, on a lesson's data. None may show a real corpus's text."""
+    if number == 5:
+        yield flow.add("Text Excerpts", flow["Text Folder"], piece_size=150)
+        yield flow.add("Join Documents", flow["Letter N-gram Counter"], mode="own", own_length=1000)
+    if number == 8:
+        papers = flow["Federalist papers"]
+        yield flow.add("Document Placer", papers, closed=True)
+        yield flow.add("Placement Test", papers)
+        yield flow.add("Group Markers", papers, group="Hamilton", against="Madison")
 
 
 def do_the_steps(number, flow):
@@ -192,18 +199,6 @@ def do_the_steps(number, flow):
         markers.selection = [["north", "qu"]]
         markers.refresh()
     flow.wait()
-
-
-def picture_placing():
-    """These two show most where the table holds its texts."""
-    with Workflow() as flow:
-        papers = flow.source(NgramCounter(unit="words")(read_folder(CORPORA / "federalist")))
-        placer = flow.add("Document Placer", papers, closed=True)
-        test = flow.add("Placement Test", papers)
-        flow.wait()
-        shown(placer)
-        save_for_page(placer)
-        save_for_page(test)
 
 
 def picture_result():
@@ -228,7 +223,6 @@ def main(*lessons):
     for number in map(int, lessons or LESSON_PICTURES):
         picture_lesson(number)
     if not lessons:
-        picture_placing()
         picture_result()
 
 
