@@ -264,7 +264,11 @@ def test_lesson_8(lesson):
     papers = lesson.table("Place disputed papers")
     placed = strings(papers, "Answer") == "placed"
     unsure = [title.split()[1] for title in strings(papers, "title")[~placed]]
-    lesson.says(f"{placed.sum()} are placed with Madison", f"{placed.sum()} of the 12 go with", f"Nos. {' and '.join(unsure)}.")
+    lesson.says(
+        f"{placed.sum()} are placed with Madison",
+        f"{placed.sum()} of the 12 go with",
+        f"Nos. {' and '.join(unsure)}.",
+    )
     morris = lesson.table("Place fragments")[-1]
     assert (morris["title"], morris["Answer"]) == ("Morris, 5,000 words", "placed")
     lesson.says(f"placed with {morris['Best match']}, wrongly")
