@@ -29,7 +29,7 @@ setup(
     package_data={
         PACKAGE: ["py.typed", "*.pyi"],
         f"{PACKAGE}.widgets.icons": ["*.svg"],
-        f"{PACKAGE}.tutorials": ["*.ows", "*.md", "data/*", "texts/**/*", "images/*"],
+        f"{PACKAGE}.tutorials": ["*.ows", "*.md", "data/*", "texts/**/*"],
     },
     include_package_data=False,
     cmdclass={"build_py": BuildWithHelp},

@@ -83,18 +83,18 @@ def your_own_texts():
         "double-click Document Tree to see some made-up letters, and then choose your own "
         "texts in Text Folder.",
     )
-    top, lower = 0.45, 2
+    top, lower = 0.3, 2.05
     texts = flow.add("Text Folder", 0.2, top, relative_path="texts/made-up-letters")
     threshold = flow.add(THRESHOLD, 2.9, top, flow.add(COUNTER, 1.5, top, texts))
     normalized = flow.add(NORMALIZER, 1.5, lower, flow.add(FILTER, 0.2, lower, threshold))
-    flow.add(DIAGNOSTICS, 2.9, 2.95, normalized)
+    flow.add(DIAGNOSTICS, 2.9, 3, normalized)
     flow.add(TREE, 2.9, lower, normalized)  # the last widget opens selected
-    flow.note("1. Choose your folder.", 0, 0, width=1.2)
-    flow.note("2. Count letters or words.", 1.25, 0, width=1.3)
-    flow.note("3. How short is too short?", 2.55, 0, width=1.25)
-    flow.note("4. Set short texts aside.", 0, 2.8, width=1.2)
-    flow.note("5. Counts to shares.", 1.35, 2.8, width=1)
-    flow.note("6. Trust thick branches.", 2.62, 1.72, width=1.2)
+    flow.note("1. Choose your folder.", 0, -0.15, width=1.2)
+    flow.note("2. Count letters or words.", 1.25, -0.15, width=1.3)
+    flow.note("3. How short is too short?", 2.55, -0.15, width=1.25)
+    flow.note("4. Set short texts aside.", 0, 2.85, width=1.2)
+    flow.note("5. Counts to shares.", 1.35, 2.85, width=1)
+    flow.note("6. Trust thick branches.", 2.62, 1.62, width=1.2)
     return flow
 
 
@@ -106,11 +106,11 @@ def with_the_text_add_on():
         "double-click the two thresholds. This needs the Text add-on.",
     )
     tales = flow.add("Corpus", 0, 1.3, title="Grimm's tales", recent_files=["grimm-tales.tab"])
-    counts = flow.add(COUNTER, 0.9, 0.2, tales, title="Count pairs")
-    threshold = flow.add(THRESHOLD, 2, 0.2, counts, title="Threshold in pairs")
-    flow.add("Corpus Viewer", 3, 1.4, flow.add(FILTER, 1.7, 1.4, threshold))
-    counts = flow.add(COUNTER, 0.9, 2.5, tales, title="Count words", unit="words")
-    flow.add(THRESHOLD, 2, 2.5, counts, title="Threshold in words")
+    counts = flow.add(COUNTER, 1.2, 0, tales, title="Count pairs")
+    threshold = flow.add(THRESHOLD, 2.9, 0, counts, title="Threshold in pairs")
+    flow.add("Corpus Viewer", 2.9, 1.6, flow.add(FILTER, 1.2, 1.6, threshold))
+    counts = flow.add(COUNTER, 1.2, 2.85, tales, title="Count words", unit="words")
+    flow.add(THRESHOLD, 2.9, 2.85, counts, title="Threshold in words")
     return flow
 
 

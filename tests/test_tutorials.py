@@ -296,9 +296,11 @@ def test_lesson_9(lesson):
     assert all(len(set(branch)) == 1 for branch in thick)
     assert ["Jane Eyre", "Villette"] not in lesson.thick_branches("Tree of novels", "title")
     novels = lesson.table("Tree of novels")
-    (forster,) = set(strings(novels, "Cluster")[strings(novels, "author") == "Forster"])
-    choose(lesson["Markers of novels"].controls.group, str(forster))
-    assert {"t", "don"} <= set(strings(lesson.table("Markers of novels"), "Marker"))
+    assert set(strings(novels, "Cluster")[strings(novels, "author") == "Stevenson"]) == {"C1"}
+    markers = lesson.table("Markers of novels")
+    assert markers[0]["Group"] == "C1"
+    words = strings(markers, "Marker")[strings(markers, "Group") == "C1"]
+    assert {"upon", "scarce", "sea", "boat", "ship"} <= set(words)
     first = lesson.table("Markers of letters")[0]
     assert (first["Group"], first["Marker"]) == ("north", "qu")
 
