@@ -26,15 +26,16 @@ def click_link(window):
     """The addresses that a click on the first link sends to the browser."""
     view = window.current_document().view()
     texts = [item for item in view.scene().items() if isinstance(item, QGraphicsTextItem)]
-    link = next(
+    links = [
         item.mapToScene(point)
         for item in texts
         if "href" in item.toHtml()
         for point in (QPointF(x, y) for y in range(8, 80, 8) for x in range(20, 600, 20))
         if item.document().documentLayout().anchorAt(point)
-    )
+    ]
     with mock.patch("orangecanvas.application.canvasmain.QDesktopServices") as browser:
-        QTest.mouseClick(view.viewport(), Qt.LeftButton, pos=view.mapFromScene(link))
+        for link in links[:1]:
+            QTest.mouseClick(view.viewport(), Qt.LeftButton, pos=view.mapFromScene(link))
     return [call.args[0].toLocalFile() for call in browser.openUrl.call_args_list]
 
 
