@@ -5,6 +5,7 @@ Sizes are in characters. docs/methods/placing.md explains the tests.
 
 import sys
 import warnings
+from dataclasses import replace
 from functools import cache
 from itertools import product
 
@@ -147,7 +148,8 @@ def draws(name, groups, rounds, random, count=count_words):
 
 
 def answers():
-    columns = "Placed", "Of those, right", "Calibration error", "Strangers placed", "Strangers none"
+    errors = "Calibration error", "With the box ticked"
+    columns = "Placed", "Of those, right", *errors, "Strangers placed", "Strangers none"
     heading("Answers, on words", "Corpus", "Groups", "Size", *columns)
     for name, groups, rounds, sizes in (
         ("novels", 20, 15, (1000, 4000, 16_000)),
@@ -161,16 +163,58 @@ def answers():
         for study, is_new, is_stranger in draws(name, groups, rounds, random):
             for size, (members, strangers) in found.items():
                 new, truth = passages(texts[is_new], labels[is_new], size, 10, random)
-                given = study.placer.place(study.count(new))
-                members.append([study.names[given.best] == truth, given.probability, given.kinds])
+                counted = study.count(new)
+                given = study.placer.place(counted)
+                closed = replace(study.placer, closed=True).place(counted).probability
+                is_right = study.names[given.best] == truth
+                members.append([is_right, given.kinds, given.probability, closed])
                 new, _ = passages(texts[is_stranger], labels[is_stranger], size, 4, random)
                 strangers.append(study.placer.place(study.count(new)).kinds)
         for size, (members, strangers) in found.items():
-            (right, probability, kinds), others = np.hstack(members), np.hstack(strangers)
+            (right, kinds, *chances), others = np.hstack(members), np.hstack(strangers)
             shares = kinds == PLACED, right[kinds == PLACED], others == PLACED, others == NONE
             cells = [f"{share.mean():.1%}" for share in shares]
-            cells.insert(2, f"{calibration_error(probability, right):.3f}")
+            cells[2:2] = [f"{calibration_error(chance, right):.3f}" for chance in chances]
             row(name, groups, f"{size:,}", *cells)
+
+
+def single_works():
+    columns = "Placed", "Of those, right", "Calibration error", "Given none", "Strangers placed"
+    heading("One novel for each author, on words", "Groups", "Size", *columns)
+    texts, labels = labelled("novels")
+    for groups, rounds in ((20, 6), (2, 30)):
+        random, found = np.random.default_rng(1), {size: ([], []) for size in SIZES[::2]}
+        for done in range(rounds):
+            is_member = np.isin(labels, random.permutation(np.unique(labels))[:groups])
+            is_known = is_member & thirds(labels)[done % 3]
+            study, is_new = Study(texts[is_known], labels[is_known]), is_member & ~is_known
+            for size, both in found.items():
+                for rows, each, given in zip((is_new, ~is_member), (10, 4), both, strict=True):
+                    new, truth = passages(texts[rows], labels[rows], size, each, random)
+                    answer = study.placer.place(study.count(new))
+                    given.append(
+                        [study.names[answer.best] == truth, answer.kinds, answer.probability]
+                    )
+        for size, (members, strangers) in found.items():
+            (right, kinds, probability), others = np.hstack(members), np.hstack(strangers)[1]
+            shares = kinds == PLACED, right[kinds == PLACED], kinds == NONE, others == PLACED
+            cells = [f"{share.mean():.1%}" for share in shares]
+            cells.insert(2, f"{calibration_error(probability, right):.3f}")
+            row(groups, f"{size:,}", *cells)
+
+
+def mixtures():
+    heading("Novels said to be a mixture, among 20 authors", "Text", "Tried", "Said")
+    texts = labelled("novels")[0]
+    said = {"Two authors, 50,000 characters each": [], "One author": [], "A stranger": []}
+    for study, is_new, is_stranger in draws("novels", 20, 6, np.random.default_rng(0)):
+        own = texts[is_new]
+        spliced = [a[:50_000] + b[:50_000] for a, b in zip(own, np.roll(own, 1), strict=True)]
+        for new, found in zip((spliced, own, texts[is_stranger]), said.values(), strict=True):
+            courses = [study.placer.along(study.count([text[:100_000]])) for text in new]
+            found += [course is not None and len(course.hands) > 1 for course in courses]
+    for name, found in said.items():
+        row(name, len(found), sum(found))
 
 
 def languages():
@@ -215,7 +259,8 @@ def lengths():
     for name in ("novels", "latin", "old-english-poems"):
         texts, labels = labelled(name)
         random, found = np.random.default_rng(0), {0.7: [], 0.8: [], 0.9: [], 0.95: []}
-        for is_new in thirds(labels):
+        orders = [np.arange(len(labels)), *(random.permutation(len(labels)) for _ in range(3))]
+        for is_new in (third[np.argsort(o)] for o in orders for third in thirds(labels[o])):
             study = Study(texts[~is_new], labels[~is_new])
             new, truth = study.count(texts[is_new].tolist()), labels[is_new]
             for target, runs in found.items():
@@ -228,7 +273,7 @@ def lengths():
         for target, runs in found.items():
             sizes, shares = np.reshape(runs, (-1, 2)).T
             cells = (f"{np.median(sizes):,.0f}", f"{shares.mean():.1%}") if runs else "––"
-            row(name, f"{target:.0%}", f"{len(runs)} of 3", *cells)
+            row(name, f"{target:.0%}", f"{len(runs)} of 12", *cells)
 
 
 def speed():
@@ -261,7 +306,17 @@ def speed():
 
 SECTIONS = {
     section.__name__: section
-    for section in (novels, answers, languages, federalist, lengths, other_corpora, speed)
+    for section in (
+        novels,
+        answers,
+        single_works,
+        mixtures,
+        languages,
+        federalist,
+        lengths,
+        other_corpora,
+        speed,
+    )
 }
 
 if __name__ == "__main__":

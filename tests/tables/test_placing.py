@@ -129,8 +129,11 @@ def test_the_finding_and_the_methods_name_the_groups_that_it_does_not_cover():
     assert read_frequencies(output).threshold.length == found.length
 
 
-def test_clusters_give_no_length():
-    clusters = DiscreteVariable("Cluster", ["C1", "C2", "C3"])
+@pytest.mark.parametrize("name", ["Cluster", "Renamed"])
+def test_clusters_give_no_length(name):
+    as_class = COUNTER(text_table(TEXTS, classes=[f"C{author + 1}" for author in AUTHORS]))
+    assert finding(as_class, as_class.domain.class_var, 0.8)[0].length is None
+    clusters = DiscreteVariable(name, ["C1", "C2", "C3"])
     found, output = finding(KNOWN.add_column(clusters, AUTHORS, to_metas=True), clusters, 0.8)
     assert found.length is None
     assert read_frequencies(output).threshold.length is None

@@ -1,6 +1,8 @@
 from AnyQt.QtCore import QRectF, Qt
+from Orange.data import Domain, StringVariable, Table
 
 from orangecontrib.doclength import SampleSizeThreshold, ShortDocumentFilter
+from orangecontrib.doclength.tables.placing_words import percent
 from orangecontrib.doclength.widgets.parts.form import NO_COLUMN
 from tests.support.authors import work
 from tests.support.canvas import choose, messages, wait_until
@@ -50,10 +52,22 @@ def test_marked_rows_and_a_second_input_are_placed_together(flow):
     assert "need groups" in messages(widget)
 
 
+def test_documents_keep_their_names_whatever_each_table_calls_them(flow):
+    known = COUNTER(text_table([*TEXTS, NEW_TEXTS[0]], classes=[*CLASSES, "Disputed"]))
+    columns = [StringVariable("file"), StringVariable("body")]
+    other = Table.from_list(Domain([], None, columns), [["letter", work(1, 9)]])
+    widget = flow.add(PLACER, flow.source(known), flow.source(other))
+    assert column(flow.output(widget), "title") == ["d12", "letter"]
+
+
+def test_a_probability_under_the_bar_is_not_rounded_up_to_it():
+    assert [percent(p) for p in (0.9499, 0.95, 1.0)] == ["94%", "95%", "99%"]
+
+
 def test_a_click_along_the_text_shows_the_passage(flow):
     first, second = work(0, 9, style=0.5), work(1, 9, style=0.5)
     widget = flow.add(PLACER, flow.source(KNOWN), flow.source(text_table([f"{first} {second}"])))
-    select(flow, widget, 0)
+    assert "placed with “Ann” and “Bea”, so it may be a mixture" in select(flow, widget, 0)
     for place, text in ((1500, first), (4500, second)):
         widget.document.plot.selected.emit(QRectF(place, 0.5, 1, 0.1))
         passage = widget.document.passage.toPlainText()
@@ -80,6 +94,7 @@ def test_placement_test_sees_that_excerpts_share_a_source(flow):
     flow.wait()
     assert widget.outcome.view.placement.overall.share.max() < 0.6
     assert "never reaches" in widget.outcome.headline
+    assert "little better than guessing" in widget.outcome.next_step
 
 
 def test_placement_test_shows_the_cut_that_was_made_and_computes_no_other(flow):

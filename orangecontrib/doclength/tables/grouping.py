@@ -69,7 +69,10 @@ def last_clusters(data: Table) -> Variable | None:
 
 def is_found_in_data(data: Table, variable: Variable) -> bool:
     """Whether a method, and not the user's own knowledge, put the documents in these groups."""
-    values = getattr(variable, "values", ()) if variable in data.domain.metas else ()
+    values = getattr(variable, "values", ())
+    # A user's own class may hold C17 and C18, but seldom C1, C2 and so on.
+    is_numbered = set(values) == {f"C{number + 1}" for number in range(len(values))}
+    values = values if is_numbered or variable in data.domain.metas else ()
     return bool(
         role_of(variable) not in (None, "source", "too short")
         or _FOUND_NAME.match(variable.name)

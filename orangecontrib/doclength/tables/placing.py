@@ -14,7 +14,7 @@ from ..core.groups.sources import find_sources
 from ..core.phrases import counted
 from ..core.progress import Progress, no_progress, stage
 from .building import annotated, meta_array, number_column, take_rows
-from .documents import Names, categories, read_texts
+from .documents import Names, categories, read_texts, title_column
 from .frequencies import Frequencies, script_frequencies
 from .grouping import first_class
 from .known_groups import KnownGroups, cautions, classifier_sentence, documents_of, remarks
@@ -170,6 +170,11 @@ def _stacked(first: Table, second: Table) -> Table:
         {v.name: v for v in (*table.domain.class_vars, *table.domain.metas)}
         for table in (first, second)
     ]
+    titles = title_column(first), title_column(second)
+    if titles[0] and titles[1] and titles[0].name not in described[1]:
+        # One column names all the documents, whatever each table calls it.
+        described[1].pop(titles[1].name, None)
+        described[1][titles[0].name] = titles[1]
     columns = []
     for name, variable in (described[1] | described[0]).items():
         is_number = all(own[name].is_continuous for own in described if name in own)

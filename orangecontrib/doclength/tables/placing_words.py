@@ -3,6 +3,7 @@
 import numpy as np
 
 from ..core.groups.calibration import ANSWERS, NONE, PLACED, SURE_ENOUGH, UNSURE
+from ..core.groups.placer import Course
 from ..core.phrases import counted, listed
 from .placing import Placing
 
@@ -10,9 +11,13 @@ _MOST_FEATURES = 6
 _WORTH_NAMING = 0.05
 
 
-def percent(probability: float) -> str:
-    """Never 100%, which no test on a few works can show."""
-    return "over 99%" if probability >= 0.995 else f"{probability:.0%}"
+def as_shown(probability: np.ndarray) -> np.ndarray:
+    """Rounded down, so 95% is never "unsure"; and never 100%, which a few works cannot show."""
+    return np.minimum(np.floor(probability * 100), 99) / 100
+
+
+def percent(probability: np.ndarray) -> str:
+    return f"{as_shown(probability):.0%}"
 
 
 def summary(placing: Placing) -> str:
@@ -31,7 +36,9 @@ def summary(placing: Placing) -> str:
 
 def may_be_outsiders(placing: Placing) -> np.ndarray:
     """The documents that are unsure although no other group comes near."""
-    return (placing.answers.kinds == UNSURE) & (placing.answers.probability >= SURE_ENOUGH)
+    answers = placing.answers
+    is_alone = answers.probability >= SURE_ENOUGH * answers.probabilities.sum(1)
+    return (answers.kinds == UNSURE) & is_alone
 
 
 def known_sentence(placing: Placing) -> str:
@@ -66,8 +73,8 @@ def answer_sentence(placing: Placing, row: int) -> str:
     ]
     if answers.kinds[row] == PLACED:
         return f"is placed with {named[0]}."
-    if probabilities[ranked[0]] >= SURE_ENOUGH:
-        sentence = f"is closest to {named[0]}, but an outsider's text could be as close."
+    if may_be_outsiders(placing)[row]:
+        sentence = f"is nearest {named[0]}, but an outsider's text could come as near."
     else:
         sentence = f"cannot be placed surely. The likeliest: {', '.join(named)}."
     settling = placing.placer.held_out.settling_length
@@ -75,6 +82,14 @@ def answer_sentence(placing: Placing, row: int) -> str:
         rounded = float(f"{settling:.2g}")
         sentence += f" It has {length:,.0f} {unit}; about {rounded:,.0f} would usually settle it."
     return sentence
+
+
+def hands_sentence(placing: Placing, course: Course | None) -> str:
+    """Empty unless stretches of the document are placed with different groups."""
+    if course is None or len(course.hands) < 2:
+        return ""
+    names = " and ".join(f"“{placing.groups.names[group]}”" for group in course.hands[:4])
+    return f"Long stretches of it are placed with {names}, so it may be a mixture."
 
 
 def evidence_sentence(placing: Placing, row: int) -> str:

@@ -17,7 +17,7 @@ from ..tables.frequencies import Frequencies
 from ..tables.new_rows import every_name
 from ..tables.placer_learner import PlacerLearner, PlacerModel
 from ..tables.placing import Placing, place
-from ..tables.placing_words import known_sentence, may_be_outsiders, summary
+from ..tables.placing_words import as_shown, known_sentence, may_be_outsiders, summary
 from .parts.form import AUTOMATIC, Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
 from .parts.group_controls import GroupControls
@@ -28,12 +28,10 @@ from .parts.placement_curves import draw_curve, draw_overall
 from .parts.plot import GREEN, Plot
 from .parts.settings import saved
 
-# Shown in place of 100%, which no test on a few works can prove.
-_SUREST = 0.99
 _DETAIL = (
     "The probability is that of the best match being right, at the document's own length. "
-    f"“Placed” needs {SURE_ENOUGH:.0%}, and a likeness that few outsiders would reach. "
-    "“None” means that the text is less like any group than their own texts are. A group "
+    f"“Placed” means {SURE_ENOUGH:.0%} or more, which takes a likeness that few outsiders reach. "
+    "“None” means that the text more likely belongs to no group than to any. A group "
     "is whatever its texts share: an author, but also a genre, a topic or an editor's spelling."
 )
 
@@ -167,9 +165,7 @@ def _outcome(placing: Placing, learner: PlacerLearner) -> Outcome:
         Field("Document", every_name(table)),
         Field("Length", documents.lengths, ",.0f"),
         Field("Answer", kinds[np.where(may_be_outsiders(placing), -1, answers.kinds)]),
-        Field(
-            "Probability", np.where(is_none, np.nan, answers.probability.clip(0, _SUREST)), ".0%"
-        ),
+        Field("Probability", np.where(is_none, np.nan, as_shown(answers.probability)), ".0%"),
         Field("Best match", names[np.where(is_none, -1, answers.best)]),
     ]
     best = placer.held_out.best
@@ -206,7 +202,7 @@ def _advice(placing: Placing) -> str:
     if unsure.mean() < 0.5:
         return "Select a document to see why."
     if placing.source.unit != "words":
-        return "Count words in the Counter for surer answers."
-    if may_be_outsiders(placing).any():
+        return "If the texts have spaces, count words in the Counter for surer answers."
+    if may_be_outsiders(placing).any() and not placing.placer.closed:
         return "If no other group is possible, tick the box on the left."
     return "Select a document to see its candidates."

@@ -153,12 +153,16 @@ def _outcome(test: TablePlacement, target: float) -> Outcome:
 
 def _next_step(test: TablePlacement, finding: Finding) -> str:
     if test.groups and test.groups.are_clusters:
-        return "Choose groups that were known beforehand, or check the clusters in Document Tree."
+        return (
+            "Choose groups that were known beforehand (not called C1, C2…), or see Document Tree."
+        )
     if test.groups is None:
         return "To learn how long a text must be to show its author or dialect, choose groups."
     if finding.length is None:
-        hint = "" if test.source.unit == "words" else ", or count words, which tell more"
-        return f"No length is passed on. Lower the target{hint}."
+        hint = "" if test.source.unit == "words" else " Words often tell more than letters do."
+        if not test.placement.beats_guessing:
+            return f"These counts tell the groups apart little better than guessing does.{hint}"
+        return f"No length is passed on. Lower the target.{hint}"
     lengths = test.source.lengths
     short = is_short(lengths, finding.length).sum()
     return (

@@ -28,10 +28,10 @@ def answer(scores, familiarity=1.0, closed=False):
     )
 
 
-@pytest.mark.parametrize("scores", [[0.2, 0.1, 0, 0], [0.05, 0, -0.05, 0], [0.3, 0.25, 0, 0.1]])
+@pytest.mark.parametrize("scores", [[0.18, 0.1, 0, 0], [0.11, 0, -0.05, 0], [0.3, 0.25, 0, 0.1]])
 def test_probabilities_are_those_of_bayes(scores):
     means = np.vstack([OWN * np.eye(GROUPS), np.zeros(GROUPS)])
-    joint = norm.pdf(scores, means, NOISE).prod(1) * [*[0.98 / GROUPS] * GROUPS, 0.02]
+    joint = norm.pdf(scores, means, NOISE).prod(1) * [*[0.99 / GROUPS] * GROUPS, 0.01]
     assert answer(scores).probabilities[0] == pytest.approx(joint[:-1] / joint.sum(), abs=0.03)
     closed = answer(scores, closed=True).probabilities[0]
     assert closed == pytest.approx(joint[:-1] / joint[:-1].sum(), abs=0.03)
@@ -40,6 +40,24 @@ def test_probabilities_are_those_of_bayes(scores):
 @pytest.mark.parametrize(("familiarity", "kind"), [(0.9, PLACED), (0.77, UNSURE), (0.4, NONE)])
 def test_unfamiliar_words_withhold_the_answer(familiarity, kind):
     assert answer([0.6, 0, 0, 0], familiarity).kinds[0] == kind
+
+
+def test_a_few_familiar_words_do_not_show_the_language():
+    short = fitted()._replace(sizes=np.array([10]))
+    readings = Readings(np.array([[0.6, 0, 0, 0]] * 2), np.ones(2), np.array([15, 100]))
+    assert short.answer(readings).kinds.tolist() == [UNSURE, PLACED]
+
+
+@pytest.mark.parametrize(
+    ("best", "kind", "low", "high"),
+    [(0.05, NONE, 0, 0.5), (0.3, UNSURE, 0.9, 0.945), (0.5, PLACED, 0.99, 1)],
+)
+def test_the_probability_allows_for_strangers_as_the_answer_does(best, kind, low, high):
+    """No other group comes near, so only a stranger could be the rival."""
+    found = answer([best, -0.2, -0.2, -0.2])
+    assert found.kinds[0] == kind
+    assert low <= found.probability[0] <= high
+    assert answer([best, -0.2, -0.2, -0.2], closed=True).kinds[0] == PLACED
 
 
 def test_a_source_has_no_say_in_its_own_offsets():

@@ -24,7 +24,9 @@ def test_the_weights_are_those_of_a_ridge_regression_with_equal_groups(each):
     texts, groups = works(range(3), range(each), 200)
     known, _ = examples(texts[each // 2 :], groups[each // 2 :])
     fitted = Classifier.fit(known, 3)
-    values = classifier._scores(fitted.scoring, known.counts, known.lengths).dense()
+    values = fitted.measure.score(known.counts, known.lengths).dense()
+    # Each passage is a work of its own here.
+    values += values - np.array([values[known.groups == g].mean(0) for g in known.groups])
     weights = 1 / np.bincount(known.groups)[known.groups]
     ridge = Ridge(1).fit(values, np.eye(3)[known.groups], weights / weights.mean())
     assert fitted.weights == pytest.approx(ridge.coef_.T, abs=1e-3)
@@ -36,12 +38,44 @@ def test_a_word_of_one_source_gives_way_to_shared_ones(monkeypatch):
     assert {counts.features[c] for c in Classifier.fit(known, 2).columns} == {"a", "b"}
 
 
+@pytest.mark.parametrize(
+    ("sources", "is_turned_down"), [(np.arange(8) // 4, True), (range(8), False)]
+)
+def test_bursts_count_for_less_where_passages_share_their_works(sources, is_turned_down):
+    counts = sp.csr_matrix(np.column_stack([[10] * 8, [40, 0, 0, 0] * 2]))
+    known = Examples(counts, np.full(8, 1000), np.arange(8) // 4, np.array(sources))
+    even, bursty = classifier.Measure.fit(known).emphasis
+    assert bursty < even / 4 if is_turned_down else bursty == even
+
+
+def test_a_group_of_many_rare_words_finds_its_own_texts_familiar():
+    random = np.random.default_rng(0)
+
+    def texts(number):
+        return [
+            " ".join(random.choice(w, 50)) for w in (WORDS[:20], WORDS[20:]) for _ in range(number)
+        ]
+
+    fitted = Classifier.fit(examples(known := texts(4), np.arange(8) // 4)[0], 2)
+    new = count_words(known).passages(known).recount(texts(100), id)
+    assert fitted.read(*new).familiarity.reshape(2, -1).mean(1) == pytest.approx(1, abs=0.2)
+
+
+def test_one_work_each_does_not_flatter_new_works():
+    how = {"style": 0.3, "topic": 0.3}
+    placer, count = learn(*works(range(10), [0], 6000, **how))
+    texts, authors = works(range(10), range(1, 21), 300, **how)
+    answers = placer.place(count(texts))
+    assert answers.probability.mean() == pytest.approx((answers.best == authors).mean(), abs=0.1)
+    assert (placer.place(count(works(range(10), [1, 2], **how)[0])).kinds == NONE).mean() < 0.15
+
+
 def test_many_scraps_are_pooled_within_their_groups(monkeypatch):
     monkeypatch.setattr(classifier, "MOST_PASSAGES", 20)
     texts, groups = works(range(3), range(100), 20)
     mixed = np.random.default_rng(0).permutation(300)
     known = examples(texts, groups)[0].where(mixed)
-    counts, lengths, pools = classifier._pooled(known)
+    counts, lengths, pools, _ = classifier._pooled(known)
     assert len(lengths) <= 24
     for group in range(3):
         assert (counts[pools == group].sum(0) == known.counts[known.groups == group].sum(0)).all()
@@ -146,6 +180,8 @@ def test_the_answer_along_a_text_shows_where_the_second_hand_begins():
     course = placer.along(count([work(3, 9, 6000) + " " + work(5, 9, 4000)]))
     assert (course.answers.best[course.ends < 0.6] == 3).mean() > 0.9
     assert (course.answers.best[course.starts > 0.6] == 5).mean() > 0.9
+    assert course.hands.tolist() == [3, 5]
+    assert placer.along(count([work(3, 9, 10_000)])).hands.tolist() == [3]
     assert (course.starts[0], course.ends[-1]) == (0, 1)
     assert placer.along(count([work(3, 9, 100)])) is None
 

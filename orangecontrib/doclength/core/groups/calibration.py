@@ -7,35 +7,43 @@ from scipy.optimize import brentq
 from scipy.special import expit, softmax
 
 from .classifier import Readings
-from .holdout import Samples, Trial
+from .expected import as_new_works
+from .holdout import Samples
 
 ANSWERS = ("placed", "unsure", "none")
 PLACED, UNSURE, NONE = range(3)
 SURE_ENOUGH = 0.95
 
 # Before a text is read, this is the chance that it belongs to none of the groups.
-_STRANGERS = 0.02
-# Twice the sources multiply the odds of a group's own score by two to this power.
-_LEARNING_POWER = 0.6
+_STRANGERS = 0.01
 # A few sources that all came out right do not prove that every source will.
-_UNSEEN_FAILURES = 0.15
+_UNSEEN_FAILURES = 0.05
 # The share of a group's own passages that may get the answer "none".
 _MEMBERS_TURNED_AWAY = 0.02
 _LEAST_FAMILIARITY_SPREAD = 0.015
 # The least and the most by which a placed text may be less familiar than is usual.
 _SHORTFALLS = 0.1, 0.2
+# So many features of a related language can look familiar by chance.
+_FALSE_FRIENDS = 5
+# The most that the best match gets if its text is unfamiliar, untested or far under the bar.
+_DOUBTFUL = 0.9
 _BLUNTEST, _SHARPEST = 1e-4, 500.0
 
 
 class Answers(NamedTuple):
     """`probabilities` has a column for each group; what a row lacks of 1 is for no group.
 
-    `best` is -1 for an empty text, and `kinds` indexes `ANSWERS`.
+    `best` is -1 for an empty text.
     """
 
     probabilities: np.ndarray
     best: np.ndarray
-    kinds: np.ndarray
+
+    @property
+    def kinds(self) -> np.ndarray:
+        """Indexes `ANSWERS`. The probabilities alone decide, so the two cannot disagree."""
+        is_placed = self.probabilities.max(1) >= SURE_ENOUGH
+        return np.select([is_placed, self.probabilities.sum(1) < 0.5], [PLACED, NONE], UNSURE)
 
     @property
     def probability(self) -> np.ndarray:
@@ -44,19 +52,26 @@ class Answers(NamedTuple):
 
 
 class Calibration(NamedTuple):
-    """By size: how sharply scores tell, and what is usual for held-out passages."""
+    """By size: how sharply scores tell, and what is usual for held-out passages.
+
+    `bar` is what about one stranger's passage in twenty reaches.
+    """
 
     sizes: np.ndarray
     sharpness: np.ndarray
     own_score: np.ndarray
-    other_spread: np.ndarray
+    bar: np.ndarray
     least_score: np.ndarray
     familiarity: np.ndarray
     familiarity_spread: np.ndarray
 
     @classmethod
-    def fit(cls, expected: list[Samples]) -> "Calibration":
-        return cls(*np.array([_measure(samples) for samples in expected]).T)
+    def fit(cls, expected: list[Samples], within_works: bool = False) -> "Calibration":
+        fitted = cls(*np.array([_measure(samples) for samples in expected]).T)
+        if not within_works:
+            return fitted
+        # New works of the groups score lower than these did, but strangers do not.
+        return cls.fit(list(map(as_new_works, expected)))._replace(bar=fitted.bar)
 
     def among_groups(self, readings: Readings) -> np.ndarray:
         """The probabilities of texts that are known to belong to one of the groups."""
@@ -66,28 +81,45 @@ class Calibration(NamedTuple):
         """`closed` takes it as given that each text in the language belongs to some group."""
         scores, familiarity, lengths = readings
         at = self._at(lengths)
-        groups = np.maximum(np.isfinite(scores).sum(1), 1)
         is_tested = lengths >= self.sizes[0]
-
-        # A stranger's scores lie around zero, so its claim is even at half a member's score.
-        prior = -np.inf if closed else np.log(groups * _STRANGERS / (1 - _STRANGERS))
-        stranger = at.sharpness * at.own_score / 2 + prior
-        claims = np.column_stack([scores * at.sharpness[:, None], stranger])
-        probabilities = softmax(claims, axis=1)[:, :-1]
-        deviations = (familiarity - at.familiarity) / at.familiarity_spread
-        # Falls to nothing around 3.5 deviations below the usual, or at half of it.
-        in_language = expit(3 * (deviations + 3.5)) * expit(20 * (familiarity - at.familiarity / 2))
+        in_language, is_familiar = at._language(familiarity, lengths)
+        if closed:
+            probabilities, ceiling = self.among_groups(readings), np.ones(len(lengths))
+        else:
+            probabilities, ceiling = at._with_strangers(scores, is_tested)
         probabilities *= np.where(is_tested, in_language, 1)[:, None]
+        ceiling = np.minimum(ceiling, np.where(is_tested & is_familiar, 1, _DOUBTFUL))
+        probabilities *= (ceiling / np.maximum(probabilities.max(1), ceiling))[:, None]
+        return Answers(probabilities, np.where(lengths > 0, scores.argmax(1), -1))
 
-        # What about one stranger's passage in twenty reaches, by chance and by likeness.
-        bar = np.hypot(3.3 * at.other_spread, (0.55 + 0.6 / groups) * at.own_score)
-        is_placed = (probabilities.max(1) >= SURE_ENOUGH) & (closed | (scores.max(1) >= bar))
-        # Too little to call it another language, but enough to withhold an answer.
-        shortfall = np.clip(2 * at.familiarity_spread, *np.outer(_SHORTFALLS, at.familiarity))
-        is_placed &= familiarity >= at.familiarity - shortfall
-        is_like_none = (in_language < 0.25) | ((scores.max(1) < at.least_score) & (not closed))
-        kinds = np.select([~is_tested, is_like_none, is_placed], [UNSURE, NONE, PLACED], UNSURE)
-        return Answers(probabilities, np.where(lengths > 0, scores.argmax(1), -1), kinds)
+    def _with_strangers(
+        self, scores: np.ndarray, is_tested: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The probabilities, and the most that the best may get, as strangers can be close."""
+        groups, best = np.maximum(np.isfinite(scores).sum(1), 1), scores.max(1)
+        # A stranger's scores lie around zero, so its claim is even at half a member's score.
+        prior = np.log(groups * _STRANGERS / (1 - _STRANGERS))
+        stranger = self.sharpness * self.own_score / 2 + prior
+        claims = np.column_stack([scores * self.sharpness[:, None], stranger])
+        probabilities = softmax(claims, axis=1)[:, :-1]
+        # Under the least that members score, "no group" becomes the likelier answer.
+        is_low = is_tested & (best < self.least_score)
+        probabilities[is_low] /= 2
+        reach = best / np.maximum(self.bar, 1e-9)
+        ceilings = _DOUBTFUL, SURE_ENOUGH - 0.005, SURE_ENOUGH, 1
+        return probabilities, np.interp(reach, [0, 1, 1.001, 1.1], ceilings)
+
+    def _language(
+        self, familiarity: np.ndarray, lengths: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """The probability of being in the language, and whether that is beyond doubt."""
+        usual, spread = self.familiarity, self.familiarity_spread
+        # Falls to nothing around 3.5 deviations below the usual, or at half of it.
+        deviations = (familiarity - usual) / spread
+        probability = expit(3 * (deviations + 3.5)) * expit(20 * (familiarity - usual / 2))
+        shortfall = np.clip(2 * spread, *np.outer(_SHORTFALLS, usual))
+        shortfall -= usual * _FALSE_FRIENDS / np.maximum(lengths, 1)
+        return probability, familiarity >= usual - shortfall
 
     def _at(self, lengths: np.ndarray) -> "Calibration":
         logs = np.log(np.maximum(lengths, 1))
@@ -96,36 +128,9 @@ class Calibration(NamedTuple):
         return at._replace(sharpness=np.maximum(at.sharpness * fading, _BLUNTEST))
 
 
-def with_all_sources(trial: Trial) -> list[Samples]:
-    """The samples as a classifier that has every source can be expected to score them.
-
-    Holding out one of two works halves what is known of an author, and new texts do not
-    suffer that. So each group's own scores are raised, by little where sources are many.
-    """
-    count = len(trial.growth)
-    usual = np.array([_own_scores(samples, count) for samples in trial.samples]).clip(0)
-    # The nearer a group's best is to a full score, the less there is left to learn of it.
-    full = 1 - 1 / max(np.isfinite(trial.wholes.scores[0]).sum(), 2)
-    learnt, gain = np.minimum(usual.max(0) / full, 1), trial.growth**_LEARNING_POWER
-    rises = usual * (gain / (1 - learnt + learnt * gain) - 1)
-    expected = []
-    for samples, rise in zip(trial.samples, rises, strict=True):
-        scores = samples.readings.scores.copy()
-        scores[np.arange(len(scores)), samples.groups] += rise[samples.groups]
-        expected.append(samples._replace(readings=samples.readings._replace(scores=scores)))
-    return expected
-
-
-def _own_scores(samples: Samples, group_count: int) -> np.ndarray:
-    """Each group's mean score for its own passages; zero for a group that has none."""
-    own = samples.readings.scores[np.arange(len(samples.groups)), samples.groups]
-    totals = np.bincount(samples.groups, samples.weights, group_count)
-    return np.bincount(samples.groups, samples.weights * own, group_count) / totals.clip(1e-12)
-
-
 def _measure(samples: Samples) -> tuple[float, ...]:
     scores, familiarity, _ = samples.readings
-    weights, is_own = samples.weights, samples.groups[:, None] == np.arange(scores.shape[1])
+    weights, is_own, own_score = samples.weights, samples.is_own, samples.usual_score
     others = np.ma.masked_array(scores, is_own | np.isinf(scores), float)
     own = scores[is_own]
     other_mean = weights @ others.mean(1).filled(0)
@@ -135,9 +140,11 @@ def _measure(samples: Samples) -> tuple[float, ...]:
     doubt = _UNSEEN_FAILURES / (len(np.unique(samples.sources)) + 1)
     wanted = (1 - doubt) * (weights @ own) + doubt * other_mean
     sharpness = _sharpness(scores, weights, wanted)
-    own_score = max(weights @ own, 0)
-    least = min(np.quantile(scores.max(1), _MEMBERS_TURNED_AWAY), own_score / 2)
-    return samples.size, sharpness, own_score, np.sqrt(other_variance), least, usual, spread
+    # Strangers come near by chance, and by likeness: more so where few groups were told apart.
+    likeness = (0.46 + 0.45 / max(np.isfinite(scores[0]).sum(), 1)) * own_score
+    bar = np.hypot(3 * np.sqrt(other_variance), likeness)
+    least = min(np.quantile(own, _MEMBERS_TURNED_AWAY), own_score / 3)
+    return samples.size, sharpness, own_score, bar, least, usual, spread
 
 
 def _sharpness(scores: np.ndarray, weights: np.ndarray, own_score: float) -> float:

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.linalg
 import scipy.sparse as sp
 
-from ..matrices import Matrix, column_sums, divide_rows, row_blocks
+from ..matrices import Matrix, column_sums, divide_rows, row_blocks, row_sums
 from ..progress import Progress, no_progress, stage
 from .documents import Documents
 from .scores import Scores, Scoring
@@ -19,8 +19,12 @@ _PENALTY = 1.0
 _BEND = 2.0
 # A slight lean to frequent columns, which depend less on what a text is about.
 _FREQUENCY_POWER = 0.1
+# How hard a column is turned down for coming in bursts, as names and subject words do.
+_BURST_POWER = 0.65
 _BLOCK_CELLS = 1_000_000
 _MOST_READ = 200
+# So low that rare words count too: related languages share their commonest ones.
+_RARE_SHARE = 1e-5
 # For a group that has none of the counted columns.
 _LEAST_COMMONNESS = 1e-3
 
@@ -57,9 +61,28 @@ class Evidence(NamedTuple):
     rare: np.ndarray
 
 
+class Measure(NamedTuple):
+    """Scores in deviations of sampling noise, each column with an emphasis of its own."""
+
+    mean: np.ndarray
+    emphasis: np.ndarray
+
+    @classmethod
+    def fit(cls, examples: Examples) -> "Measure":
+        """Bursts mislead as far as passages share their sources, and so their topics."""
+        mean, variance = Scoring.fit(examples.counts, examples.lengths)
+        bursts = 1 + variance * np.median(examples.lengths) / np.where(mean > 0, mean, 1)
+        shared = 1 - len(np.unique(examples.sources)) / len(examples.sources)
+        return cls(mean, mean**_FREQUENCY_POWER / bursts ** (_BURST_POWER * shared))
+
+    def score(self, counts: Matrix, lengths: np.ndarray) -> Scores:
+        scoring = Scoring(self.mean, np.zeros_like(self.mean))
+        return scoring.score(counts, lengths, _BEND, self.emphasis)
+
+
 class Classifier(NamedTuple):
     columns: np.ndarray
-    scoring: Scoring
+    measure: Measure
     weights: np.ndarray
     commonness: np.ndarray
     usual_commonness: np.ndarray
@@ -68,25 +91,25 @@ class Classifier(NamedTuple):
     def fit(cls, examples: Examples, group_count: int) -> "Classifier":
         """Every group weighs the same, however much text it has."""
         columns = _shared_columns(examples)
-        examples = examples._replace(counts=examples.counts[:, columns])
-        counts, lengths, groups = _pooled(examples)
-        scoring = Scoring.fit(counts, lengths)
+        examples = _pooled(examples._replace(counts=examples.counts[:, columns]))
+        counts, lengths, groups, sources = examples
+        measure = Measure.fit(examples)
         weights = np.minimum(lengths / np.median(lengths), 1)
         weights /= np.bincount(groups, weights)[groups]
         weights = (weights / weights.mean()).astype(np.float32)
 
-        values = _scores(scoring, counts, lengths).dense()
+        values = measure.score(counts, lengths).dense()
+        # Works of one group are set twice as far apart, so that less rests on where they differ.
+        works = sources * group_count + groups
+        values += _means(values, works, weights) - _means(values, groups, weights)
         targets = (groups[:, None] == np.arange(group_count)).astype(np.float32)
         for side in (values, targets):
             side -= weights @ side / len(weights)
             side *= np.sqrt(weights)[:, None]
 
         totals = np.bincount(groups, lengths, group_count)
-        profiles = divide_rows(sum_rows(counts, groups, group_count), totals)
-        centre = column_sums(profiles)
-        commonness = np.log1p(centre / (centre.sum() or 1) * 1000)
-        usual = np.where(totals > 0, profiles @ commonness + _LEAST_COMMONNESS, 0)
-        return cls(columns, scoring, _ridge(values, targets), commonness, usual)
+        familiar = _commonness(sp.csr_matrix(sum_rows(counts, groups, group_count)), totals)
+        return cls(columns, measure, _ridge(values, targets), *familiar)
 
     @property
     def is_learnt(self) -> np.ndarray:
@@ -100,7 +123,7 @@ class Classifier(NamedTuple):
         for rows in row_blocks(counts, _BLOCK_CELLS):
             progress(rows.start / len(lengths))
             own = sp.csr_matrix(counts[rows])[:, self.columns]
-            scores[rows] = _scores(self.scoring, own, lengths[rows]).times(self.weights)
+            scores[rows] = self.measure.score(own, lengths[rows]).times(self.weights)
             commonness[rows] = own @ self.commonness / np.maximum(lengths[rows], 1)
         scores[:, ~self.is_learnt] = -np.inf
         commonness += _LEAST_COMMONNESS
@@ -127,7 +150,7 @@ class Classifier(NamedTuple):
 
     def evidence(self, counts: sp.csr_matrix, length: float, group: int, rival: int) -> Evidence:
         """For one text."""
-        values = _scores(self.scoring, counts[:, self.columns], np.array([length])).dense()[0]
+        values = self.measure.score(counts[:, self.columns], np.array([length])).dense()[0]
         leads = values * (self.weights[:, group] - self.weights[:, rival])
         order = np.argsort(-leads)[: np.count_nonzero(leads > 0)]
         columns, is_frequent = self.columns[order], values[order] > 0
@@ -140,8 +163,23 @@ def sum_rows(counts: Matrix, codes: np.ndarray, size: int) -> Matrix:
     return sp.csr_matrix(cells, (size, len(codes))) @ counts
 
 
-def _scores(scoring: Scoring, counts: Matrix, lengths: np.ndarray) -> Scores:
-    return scoring.score(counts, lengths, _BEND, scoring.mean**_FREQUENCY_POWER)
+def _means(values: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """For each row, the weighted mean of the rows with its label."""
+    codes = np.unique(labels, return_inverse=True)[1]
+    shares = (weights / np.bincount(codes, weights)[codes]).astype(values.dtype)
+    return (sp.csr_matrix((shares, (codes, np.arange(len(codes))))) @ values)[codes]
+
+
+def _commonness(counts: sp.csr_matrix, totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Of each column, and its mean in each group: zero for a group with no text."""
+    profiles = sp.csr_matrix(divide_rows(counts, totals))
+    centre = column_sums(profiles)
+    unit = (centre.sum() or 1) * _RARE_SHARE
+    # No occurrence vouches for itself, or a group with many rare features would expect too much.
+    elsewhere = centre[profiles.indices] - 1 / np.repeat(totals, np.diff(profiles.indptr))
+    profiles.data *= np.log1p(elsewhere.clip(0) / unit)
+    usual = np.where(totals > 0, row_sums(profiles) + _LEAST_COMMONNESS, 0)
+    return np.log1p(centre / unit), usual
 
 
 def _shared_columns(examples: Examples) -> np.ndarray:
@@ -155,16 +193,17 @@ def _shared_columns(examples: Examples) -> np.ndarray:
     return np.sort(np.lexsort((-totals, -elsewhere))[:MOST_COLUMNS])
 
 
-def _pooled(examples: Examples) -> tuple[sp.csr_matrix, np.ndarray, np.ndarray]:
+def _pooled(examples: Examples) -> Examples:
     """Where there are too many passages, neighbours in a group are added up."""
-    counts, lengths, groups, _ = examples
+    counts, lengths, groups, sources = examples
     if len(lengths) <= 1.25 * MOST_PASSAGES:
-        return counts, lengths, groups
+        return examples
     order = np.argsort(groups, kind="stable")
     pools = np.empty(len(order), np.intp)
     pools[order] = np.cumsum(lengths[order]) * (MOST_PASSAGES / lengths.sum()) + groups[order]
     _, firsts, pools = np.unique(pools, return_index=True, return_inverse=True)
-    return sum_rows(counts, pools, len(firsts)), np.bincount(pools, lengths), groups[firsts]
+    sums = sum_rows(counts, pools, len(firsts)), np.bincount(pools, lengths)
+    return Examples(*sums, groups[firsts], sources[firsts])
 
 
 def _ridge(values: np.ndarray, targets: np.ndarray) -> np.ndarray:

@@ -48,6 +48,15 @@ class Samples(NamedTuple):
     sources: np.ndarray
     weights: np.ndarray
 
+    @property
+    def is_own(self) -> np.ndarray:
+        """Marks each passage's score for its own group."""
+        return self.groups[:, None] == np.arange(self.readings.scores.shape[1])
+
+    @property
+    def usual_score(self) -> float:
+        return max(self.weights @ self.readings.scores[self.is_own], 0)
+
 
 class Trial(NamedTuple):
     """`wholes` reads the held-out documents, whose rows among the known are `rows`.

@@ -37,6 +37,11 @@ class Placement:
     def from_passages(self) -> bool:
         return self.held_out.from_passages
 
+    @property
+    def beats_guessing(self) -> bool:
+        """By odds of a right answer that are twice those of a guess, at some size."""
+        return bool(self.overall.share.max() > 2 / (len(self.groups) + 1))
+
     def shares_at(self, length: float) -> dict[Any, float]:
         """Each group's share at that length; NaN if it was not tested there."""
         curves = self.by_group

@@ -8,10 +8,11 @@ import numpy as np
 from ..errors import InputError, LimitError
 from ..limits import MAX_PLACEMENT_CELLS, MAX_PLACEMENT_GROUPS
 from ..progress import Progress, no_progress, stage
-from .calibration import PLACED, Answers, Calibration, with_all_sources
+from .calibration import PLACED, Answers, Calibration
 from .classifier import Classifier, sum_rows
 from .curves import Curve, are_right, curve_of
 from .documents import Documents
+from .expected import with_all_sources
 from .holdout import Known, hold_out
 from .leaning import Leaning
 
@@ -62,6 +63,15 @@ class Course(NamedTuple):
     def middles(self) -> np.ndarray:
         return (self.starts + self.ends) / 2
 
+    @property
+    def hands(self) -> np.ndarray:
+        """The groups with which lasting stretches are placed, in order of appearance."""
+        placed = np.where(self.answers.kinds == PLACED, self.answers.best, -1)
+        firsts = np.flatnonzero(np.diff(placed, prepend=-2))
+        is_lasting = np.diff(firsts, append=len(placed)) > _STEPS_PER_WINDOW
+        groups = placed[firsts[is_lasting & (placed[firsts] >= 0)]]
+        return groups[np.sort(np.unique(groups, return_index=True)[1])]
+
 
 @dataclass(frozen=True, eq=False)
 class Placer:
@@ -97,7 +107,7 @@ class Placer:
         examples = known.examples(stage(progress, 0.05, 0.1))
         trial = hold_out(known, examples, longest_share, seed, stage(progress, 0.1, 0.85))
         expected = with_all_sources(trial)
-        calibration = Calibration.fit(expected)
+        calibration = Calibration.fit(expected, trial.within_works)
         progress(0.9)
 
         hits = list(map(are_right, expected))

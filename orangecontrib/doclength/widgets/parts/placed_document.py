@@ -13,7 +13,13 @@ from Orange.widgets.utils.concurrent import ConcurrentMixin, TaskState
 from ...core.groups.passages import stretch_of
 from ...core.groups.placer import Course
 from ...tables.placing import Placing
-from ...tables.placing_words import answer_sentence, candidates, evidence_sentence, percent
+from ...tables.placing_words import (
+    answer_sentence,
+    candidates,
+    evidence_sentence,
+    hands_sentence,
+    percent,
+)
 from .banner import plain_label
 from .plot import BLUE, GREY, ORANGE, SERIES, Plot, faint
 
@@ -76,6 +82,8 @@ class PlacedDocument(QWidget, ConcurrentMixin):
 
     def on_done(self, closer: _Closer) -> None:
         self._shown = closer
+        if hands := hands_sentence(closer.placing, closer.course):
+            self.sentence.setText(f"{self.sentence.text()} {hands}")
         self.evidence.setText(closer.evidence)
         self.passage.setVisible(closer.placing.documents.text is not None)
         if closer.course is None:
