@@ -42,10 +42,11 @@ def test_a_word_of_one_source_gives_way_to_shared_ones(monkeypatch):
     ("sources", "is_turned_down"), [(np.arange(8) // 4, True), (range(8), False)]
 )
 def test_bursts_count_for_less_where_passages_share_their_works(sources, is_turned_down):
-    counts = sp.csr_matrix(np.column_stack([[10] * 8, [40, 0, 0, 0] * 2]))
+    counts = sp.csr_matrix(np.column_stack([[10] * 8, [40, 0, 0, 0] * 2, [20] * 4 + [0] * 4]))
     known = Examples(counts, np.full(8, 1000), np.arange(8) // 4, np.array(sources))
-    even, bursty = classifier.Measure.fit(known).emphasis
+    even, bursty, telling = classifier.Measure.fit(known).emphasis
     assert bursty < even / 4 if is_turned_down else bursty == even
+    assert telling == pytest.approx(even)
 
 
 def test_a_group_of_many_rare_words_finds_its_own_texts_familiar():

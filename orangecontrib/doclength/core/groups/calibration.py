@@ -107,7 +107,7 @@ class Calibration(NamedTuple):
         probabilities[is_low] /= 2
         reach = best / np.maximum(self.bar, 1e-9)
         ceilings = _DOUBTFUL, SURE_ENOUGH - 0.005, SURE_ENOUGH, 1
-        return probabilities, np.interp(reach, [0, 1, 1.001, 1.1], ceilings)
+        return probabilities, np.interp(reach, [0, 1, 1.001, 1.25], ceilings)
 
     def _language(
         self, familiarity: np.ndarray, lengths: np.ndarray

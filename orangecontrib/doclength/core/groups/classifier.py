@@ -70,9 +70,15 @@ class Measure(NamedTuple):
     @classmethod
     def fit(cls, examples: Examples) -> "Measure":
         """Bursts mislead as far as passages share their sources, and so their topics."""
-        mean, variance = Scoring.fit(examples.counts, examples.lengths)
-        bursts = 1 + variance * np.median(examples.lengths) / np.where(mean > 0, mean, 1)
-        shared = 1 - len(np.unique(examples.sources)) / len(examples.sources)
+        counts, lengths, groups, sources = examples
+        mean, totals = column_sums(counts) / lengths.sum(), np.bincount(groups, lengths)
+        # Within the groups only: what differs between them is what is to be learnt.
+        scatter = _squares(counts, lengths) - _squares(
+            sum_rows(counts, groups, len(totals)), totals
+        )
+        excess = scatter / np.where(mean > 0, mean, 1) - (len(lengths) - np.count_nonzero(totals))
+        bursts = 1 + excess.clip(0) * np.median(lengths) / lengths.sum()
+        shared = 1 - len(np.unique(sources)) / len(sources)
         return cls(mean, mean**_FREQUENCY_POWER / bursts ** (_BURST_POWER * shared))
 
     def score(self, counts: Matrix, lengths: np.ndarray) -> Scores:
@@ -161,6 +167,10 @@ def sum_rows(counts: Matrix, codes: np.ndarray, size: int) -> Matrix:
     """For each of `size` codes, the sum of the rows that have it."""
     cells = np.ones(len(codes)), (codes, np.arange(len(codes)))
     return sp.csr_matrix(cells, (size, len(codes))) @ counts
+
+
+def _squares(counts: sp.csr_matrix, lengths: np.ndarray) -> np.ndarray:
+    return column_sums(divide_rows(counts, lengths).multiply(counts))
 
 
 def _means(values: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
