@@ -34,7 +34,7 @@ def test_each_answer_has_its_sentence(flow):
     assert (
         widget.outcome.headline == "Of 4 documents: 1 placed with “Cy”, 2 unsure, 1 like no group."
     )
-    widget.answers.sortByColumn(1, Qt.DescendingOrder)
+    widget.answers.sortByColumn(4, Qt.DescendingOrder)
     assert select(flow, widget, 0).startswith("“d2”")
 
 
@@ -67,7 +67,7 @@ def test_a_probability_under_the_bar_is_not_rounded_up_to_it():
 def test_a_click_along_the_text_shows_the_passage(flow):
     first, second = work(0, 9, style=0.5), work(1, 9, style=0.5)
     widget = flow.add(PLACER, flow.source(KNOWN), flow.source(text_table([f"{first} {second}"])))
-    assert "placed with “Ann” and “Bea”, so it may be a mixture" in select(flow, widget, 0)
+    assert "go with “Ann” and “Bea”, so it may be a mixture" in select(flow, widget, 0)
     for place, text in ((1500, first), (4500, second)):
         widget.document.plot.selected.emit(QRectF(place, 0.5, 1, 0.1))
         passage = widget.document.passage.toPlainText()

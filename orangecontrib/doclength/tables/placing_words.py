@@ -89,7 +89,7 @@ def hands_sentence(placing: Placing, course: Course | None) -> str:
     if course is None or len(course.hands) < 2:
         return ""
     names = " and ".join(f"“{placing.groups.names[group]}”" for group in course.hands[:4])
-    return f"Long stretches of it are placed with {names}, so it may be a mixture."
+    return f"Long stretches of it go with {names}, so it may be a mixture."
 
 
 def evidence_sentence(placing: Placing, row: int) -> str:

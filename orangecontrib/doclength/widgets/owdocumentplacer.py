@@ -163,10 +163,10 @@ def _outcome(placing: Placing, learner: PlacerLearner) -> Outcome:
     kinds = np.array([*ANSWERS, "unsure: may be an outsider"], object)
     answer_fields = [
         Field("Document", every_name(table)),
-        Field("Length", documents.lengths, ",.0f"),
         Field("Answer", kinds[np.where(may_be_outsiders(placing), -1, answers.kinds)]),
-        Field("Probability", np.where(is_none, np.nan, as_shown(answers.probability)), ".0%"),
         Field("Best match", names[np.where(is_none, -1, answers.best)]),
+        Field("Probability", np.where(is_none, np.nan, as_shown(answers.probability)), ".0%"),
+        Field("Length", documents.lengths, ",.0f"),
     ]
     best = placer.held_out.best
     tested = np.flatnonzero(best >= 0)
@@ -204,5 +204,5 @@ def _advice(placing: Placing) -> str:
     if placing.source.unit != "words":
         return "If the texts have spaces, count words in the Counter for surer answers."
     if may_be_outsiders(placing).any() and not placing.placer.closed:
-        return "If no other group is possible, tick the box on the left."
+        return "Tick the box on the left only if other evidence rules out outsiders."
     return "Select a document to see its candidates."

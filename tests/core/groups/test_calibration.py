@@ -19,7 +19,7 @@ def fitted():
     scores = OWN * np.eye(GROUPS)[groups] + random.normal(0, NOISE, (size, GROUPS))
     readings = Readings(scores, random.normal(1, 0.15, size), np.full(size, 100))
     samples = Samples(100, readings, groups, np.arange(size), np.full(size, 1 / size))
-    return Calibration.fit([samples])
+    return Calibration.fit([samples], [0.35])
 
 
 def answer(scores, familiarity=1.0, closed=False):

@@ -75,6 +75,13 @@ def test_every_group_weighs_the_same_and_those_not_tested_are_known():
     assert np.isnan(result.stays[-1])
 
 
+def test_a_group_counts_as_tested_up_to_the_next_size():
+    long, short = works(range(3), range(3), 2000, style=1), works([5], range(3), 1500, style=1)
+    result = run([*long[0], *short[0]], [*long[1], *short[1]])
+    assert result.shares_at(1200)[5] == result.by_group[5].share[-1]
+    assert np.isnan(result.shares_at(2000)[5])
+
+
 @pytest.mark.parametrize("size", [3000, 300])
 def test_groups_of_one_work_are_tested_within_it(size):
     cut = [pieces(work(author, 0, style=0.6), size, size) for author in range(3)]

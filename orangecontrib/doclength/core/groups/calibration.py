@@ -7,8 +7,7 @@ from scipy.optimize import brentq
 from scipy.special import expit, softmax
 
 from .classifier import Readings
-from .expected import as_new_works
-from .holdout import Samples
+from .holdout import Samples, Trial
 
 ANSWERS = ("placed", "unsure", "none")
 PLACED, UNSURE, NONE = range(3)
@@ -27,6 +26,8 @@ _SHORTFALLS = 0.1, 0.2
 _FALSE_FRIENDS = 5
 # The most that the best match gets if its text is unfamiliar, untested or far under the bar.
 _DOUBTFUL = 0.9
+# Strangers too score a little higher with twice the sources: by two to this power.
+_STRANGERS_POWER = 0.13
 _BLUNTEST, _SHARPEST = 1e-4, 500.0
 
 
@@ -66,12 +67,8 @@ class Calibration(NamedTuple):
     familiarity_spread: np.ndarray
 
     @classmethod
-    def fit(cls, expected: list[Samples], within_works: bool = False) -> "Calibration":
-        fitted = cls(*np.array([_measure(samples) for samples in expected]).T)
-        if not within_works:
-            return fitted
-        # New works of the groups score lower than these did, but strangers do not.
-        return cls.fit(list(map(as_new_works, expected)))._replace(bar=fitted.bar)
+    def fit(cls, members: list[Samples], bars: list[float]) -> "Calibration":
+        return cls(*np.array(list(map(_measure, members, bars))).T)
 
     def among_groups(self, readings: Readings) -> np.ndarray:
         """The probabilities of texts that are known to belong to one of the groups."""
@@ -128,21 +125,33 @@ class Calibration(NamedTuple):
         return at._replace(sharpness=np.maximum(at.sharpness * fading, _BLUNTEST))
 
 
-def _measure(samples: Samples) -> tuple[float, ...]:
+def stranger_bars(trial: Trial) -> list[float]:
+    """For each size. Strangers come near by chance, and by likeness: more so among few groups."""
+    bars = []
+    for samples in trial.samples:
+        groups = max(np.isfinite(samples.readings.scores[0]).sum(), 1)
+        likeness = (0.55 + 0.8 / groups) * samples.usual_score
+        growth = samples.weights @ trial.growth[samples.groups]
+        bars.append(np.hypot(3.2 * _others(samples)[1], likeness) * growth**_STRANGERS_POWER)
+    return bars
+
+
+def _others(samples: Samples) -> tuple[float, float]:
+    """The mean and the deviation of the scores for wrong groups."""
+    scores, weights = samples.readings.scores, samples.weights
+    others = np.ma.masked_array(scores, samples.is_own | np.isinf(scores), float)
+    mean = weights @ others.mean(1).filled(0)
+    return mean, np.sqrt(weights @ np.square(others - mean).mean(1).filled(0))
+
+
+def _measure(samples: Samples, bar: float) -> tuple[float, ...]:
     scores, familiarity, _ = samples.readings
-    weights, is_own, own_score = samples.weights, samples.is_own, samples.usual_score
-    others = np.ma.masked_array(scores, is_own | np.isinf(scores), float)
-    own = scores[is_own]
-    other_mean = weights @ others.mean(1).filled(0)
-    other_variance = weights @ np.square(others - other_mean).mean(1).filled(0)
+    weights, own, own_score = samples.weights, scores[samples.is_own], samples.usual_score
     usual = weights @ familiarity
     spread = np.sqrt(weights @ (familiarity - usual) ** 2 + _LEAST_FAMILIARITY_SPREAD**2)
     doubt = _UNSEEN_FAILURES / (len(np.unique(samples.sources)) + 1)
-    wanted = (1 - doubt) * (weights @ own) + doubt * other_mean
+    wanted = (1 - doubt) * (weights @ own) + doubt * _others(samples)[0]
     sharpness = _sharpness(scores, weights, wanted)
-    # Strangers come near by chance, and by likeness: more so where few groups were told apart.
-    likeness = (0.46 + 0.45 / max(np.isfinite(scores[0]).sum(), 1)) * own_score
-    bar = np.hypot(3 * np.sqrt(other_variance), likeness)
     least = min(np.quantile(own, _MEMBERS_TURNED_AWAY), own_score / 3)
     return samples.size, sharpness, own_score, bar, least, usual, spread
 

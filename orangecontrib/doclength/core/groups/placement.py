@@ -40,12 +40,20 @@ class Placement:
     @property
     def beats_guessing(self) -> bool:
         """By odds of a right answer that are twice those of a guess, at some size."""
-        return bool(self.overall.share.max() > 2 / (len(self.groups) + 1))
+        return bool(self.held_out.measured.share.max() > 2 / (len(self.groups) + 1))
 
     def shares_at(self, length: float) -> dict[Any, float]:
-        """Each group's share at that length; NaN if it was not tested there."""
-        curves = self.by_group
-        return {g: curves[g].share_at(length) if g in curves else np.nan for g in self.groups}
+        """Each group's share at that length; NaN if it was not tested there.
+
+        A group whose texts end before the next size has its share of the size before.
+        """
+        sizes = self.overall.sizes
+        before = sizes[sizes <= length].max(initial=0)
+        shares = dict.fromkeys(self.groups, np.nan)
+        for group, curve in self.by_group.items():
+            if curve.sizes[-1] >= before:
+                shares[group] = curve.share_at(min(length, curve.sizes[-1]))
+        return shares
 
 
 def placement_test(

@@ -8,11 +8,11 @@ import numpy as np
 from ..errors import InputError, LimitError
 from ..limits import MAX_PLACEMENT_CELLS, MAX_PLACEMENT_GROUPS
 from ..progress import Progress, no_progress, stage
-from .calibration import PLACED, Answers, Calibration
+from .calibration import PLACED, Answers, Calibration, stranger_bars
 from .classifier import Classifier, sum_rows
 from .curves import Curve, are_right, curve_of
 from .documents import Documents
-from .expected import with_all_sources
+from .expected import as_new_works, with_all_sources
 from .holdout import Known, hold_out
 from .leaning import Leaning
 
@@ -65,11 +65,11 @@ class Course(NamedTuple):
 
     @property
     def hands(self) -> np.ndarray:
-        """The groups with which lasting stretches are placed, in order of appearance."""
-        placed = np.where(self.answers.kinds == PLACED, self.answers.best, -1)
-        firsts = np.flatnonzero(np.diff(placed, prepend=-2))
-        is_lasting = np.diff(firsts, append=len(placed)) > _STEPS_PER_WINDOW
-        groups = placed[firsts[is_lasting & (placed[firsts] >= 0)]]
+        """The groups that lead for longer than a window, and surely at some point. In order."""
+        best, is_placed = self.answers.best, self.answers.kinds == PLACED
+        firsts = np.flatnonzero(np.diff(best, prepend=-2))
+        is_lasting = np.diff(firsts, append=len(best)) > _STEPS_PER_WINDOW
+        groups = best[firsts[is_lasting & np.logical_or.reduceat(is_placed, firsts)]]
         return groups[np.sort(np.unique(groups, return_index=True)[1])]
 
 
@@ -107,7 +107,8 @@ class Placer:
         examples = known.examples(stage(progress, 0.05, 0.1))
         trial = hold_out(known, examples, longest_share, seed, stage(progress, 0.1, 0.85))
         expected = with_all_sources(trial)
-        calibration = Calibration.fit(expected, trial.within_works)
+        members = list(map(as_new_works, expected)) if trial.within_works else expected
+        calibration = Calibration.fit(members, stranger_bars(trial))
         progress(0.9)
 
         hits = list(map(are_right, expected))
