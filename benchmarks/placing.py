@@ -131,76 +131,64 @@ def other_corpora():
         share_right(f"{name}, letter pairs", name, (250, 500, 1000, 2000), count_ngrams)
 
 
-def calibration_error(probabilities, right):
-    """The mean gap between probability and share right, over ten bands of probability."""
-    bands = np.minimum(probabilities * 10, 9).astype(int)
-    return np.abs(np.bincount(bands, probabilities - right)).sum() / len(right)
+def calibration_error(probabilities, right, strangers=()):
+    """The mean gap between probability and share right, over ten bands of probability.
+
+    `strangers` holds their probabilities, and weighs as one text in twenty.
+    """
+    bands = np.minimum(np.append(probabilities, strangers) * 10, 9).astype(int)
+    share = 0.05 if len(strangers) else 0
+    gaps = (probabilities - right) * (1 - share) / len(right)
+    stranger_gaps = np.multiply(strangers, share / max(len(strangers), 1))
+    return np.abs(np.bincount(bands, np.append(gaps, stranger_gaps))).sum()
 
 
-def draws(name, groups, rounds, random, count=count_words):
+def draws(name, groups, rounds, random, count=count_words, one_work=False):
     """Studies of some groups, with masks of their held-out works and of the strangers."""
     texts, labels = labelled(name)
     for done in range(rounds):
         is_member = np.isin(labels, random.permutation(np.unique(labels))[:groups])
-        is_new = thirds(labels)[done % 3]
+        is_new = thirds(labels)[done % 3] ^ one_work
         study = Study(texts[is_member & ~is_new], labels[is_member & ~is_new], count)
         yield study, is_member & is_new, ~is_member
 
 
+def answer_passages(study, texts, labels, size, each, random):
+    """Rows of: right or not, the answer, its probability, and that with no stranger possible."""
+    new, truth = passages(texts, labels, size, each, random)
+    counted = study.count(new)
+    given, closed = (replace(study.placer, closed=c).place(counted) for c in (False, True))
+    return [study.names[given.best] == truth, given.kinds, given.probability, closed.probability]
+
+
+def answer_rows(name, groups, rounds, sizes, one_work=False):
+    texts, labels = labelled(name)
+    random, found = np.random.default_rng(0), {size: ([], []) for size in sizes}
+    for study, *masks in draws(name, groups, rounds, random, one_work=one_work):
+        for size, both in found.items():
+            for rows, each, given in zip(masks, (10, 4), both, strict=True):
+                given.append(answer_passages(study, texts[rows], labels[rows], size, each, random))
+    for size, both in found.items():
+        (right, kinds, chance, closed), (_, others, other_chance, _) = map(np.hstack, both)
+        shares = kinds == PLACED, right[kinds == PLACED], kinds == NONE
+        shares += others == PLACED, others == NONE
+        errors = (chance, right), (chance, right, other_chance), (closed, right)
+        cells = [f"{share.mean():.1%}" for share in shares]
+        row(name, groups, f"{size:,}", *cells, *(f"{calibration_error(*e):.3f}" for e in errors))
+
+
 def answers():
-    errors = "Calibration error", "With the box ticked"
-    columns = "Placed", "Of those, right", *errors, "Strangers placed", "Strangers none"
-    heading("Answers, on words", "Corpus", "Groups", "Size", *columns)
-    for name, groups, rounds, sizes in (
-        ("novels", 20, 15, (1000, 4000, 16_000)),
-        ("novels", 5, 24, (4000, 16_000)),
-        ("novels", 2, 60, (4000, 16_000)),
-        ("latin", 2, 18, (2000, 16_000)),
-        ("old-english-poems", 4, 18, (500, 2000)),
-    ):
-        texts, labels = labelled(name)
-        random, found = np.random.default_rng(0), {size: ([], []) for size in sizes}
-        for study, is_new, is_stranger in draws(name, groups, rounds, random):
-            for size, (members, strangers) in found.items():
-                new, truth = passages(texts[is_new], labels[is_new], size, 10, random)
-                counted = study.count(new)
-                given = study.placer.place(counted)
-                closed = replace(study.placer, closed=True).place(counted).probability
-                is_right = study.names[given.best] == truth
-                members.append([is_right, given.kinds, given.probability, closed])
-                new, _ = passages(texts[is_stranger], labels[is_stranger], size, 4, random)
-                strangers.append(study.placer.place(study.count(new)).kinds)
-        for size, (members, strangers) in found.items():
-            (right, kinds, *chances), others = np.hstack(members), np.hstack(strangers)
-            shares = kinds == PLACED, right[kinds == PLACED], others == PLACED, others == NONE
-            cells = [f"{share.mean():.1%}" for share in shares]
-            cells[2:2] = [f"{calibration_error(chance, right):.3f}" for chance in chances]
-            row(name, groups, f"{size:,}", *cells)
-
-
-def single_works():
-    columns = "Placed", "Of those, right", "Calibration error", "Given none", "Strangers placed"
-    heading("One novel for each author, on words", "Groups", "Size", *columns)
-    texts, labels = labelled("novels")
-    for groups, rounds in ((20, 6), (2, 30)):
-        random, found = np.random.default_rng(1), {size: ([], []) for size in SIZES[::2]}
-        for done in range(rounds):
-            is_member = np.isin(labels, random.permutation(np.unique(labels))[:groups])
-            is_known = is_member & thirds(labels)[done % 3]
-            study, is_new = Study(texts[is_known], labels[is_known]), is_member & ~is_known
-            for size, both in found.items():
-                for rows, each, given in zip((is_new, ~is_member), (10, 4), both, strict=True):
-                    new, truth = passages(texts[rows], labels[rows], size, each, random)
-                    answer = study.placer.place(study.count(new))
-                    given.append(
-                        [study.names[answer.best] == truth, answer.kinds, answer.probability]
-                    )
-        for size, (members, strangers) in found.items():
-            (right, kinds, probability), others = np.hstack(members), np.hstack(strangers)[1]
-            shares = kinds == PLACED, right[kinds == PLACED], kinds == NONE, others == PLACED
-            cells = [f"{share.mean():.1%}" for share in shares]
-            cells.insert(2, f"{calibration_error(probability, right):.3f}")
-            row(groups, f"{size:,}", *cells)
+    columns = "Corpus", "Groups", "Size", "Placed", "Of those, right", "None"
+    columns += "Strangers placed", "Strangers none", "Error: members", "mixed", "box ticked"
+    heading("Answers, on words", *columns)
+    answer_rows("novels", 20, 15, (1000, 4000, 16_000))
+    answer_rows("novels", 5, 24, (4000, 16_000))
+    answer_rows("novels", 2, 60, (4000, 16_000))
+    answer_rows("latin", 2, 18, (2000, 16_000))
+    answer_rows("old-english-poems", 4, 18, (500, 2000))
+    heading("With one known work for each author", *columns)
+    answer_rows("novels", 20, 6, (1000, 16_000), one_work=True)
+    answer_rows("novels", 2, 30, (1000, 16_000), one_work=True)
 
 
 def mixtures():
@@ -309,7 +297,6 @@ SECTIONS = {
     for section in (
         novels,
         answers,
-        single_works,
         mixtures,
         languages,
         federalist,

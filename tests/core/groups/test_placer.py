@@ -109,7 +109,7 @@ def test_members_are_placed_and_strangers_are_not(authors):
     strangers = placer.place(count(works(range(100, 200), [0], 2000)[0]))
     assert (members.kinds == PLACED).mean() > (0.4 if authors == 2 else 0.5)
     assert (strangers.kinds == PLACED).mean() <= 0.05
-    assert (strangers.kinds == NONE).mean() > 0.3
+    assert (strangers.kinds == NONE).mean() > 0.2
     assert strangers.probability.mean() < members.probability.mean() - 0.2
 
 

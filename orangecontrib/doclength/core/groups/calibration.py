@@ -27,7 +27,7 @@ _FALSE_FRIENDS = 5
 # The most that the best match gets if its text is unfamiliar, untested or far under the bar.
 _DOUBTFUL = 0.9
 # Strangers too score a little higher with twice the sources: by two to this power.
-_STRANGERS_POWER = 0.13
+_STRANGERS_POWER = 0.18
 _BLUNTEST, _SHARPEST = 1e-4, 500.0
 
 
