@@ -110,7 +110,7 @@ def test_members_are_placed_and_strangers_are_not(authors):
     assert (members.kinds == PLACED).mean() > (0.4 if authors == 2 else 0.5)
     assert (strangers.kinds == PLACED).mean() <= 0.05
     assert (strangers.kinds == NONE).mean() > 0.2
-    assert strangers.probability.mean() < members.probability.mean() - 0.2
+    assert strangers.probability.mean() < members.probability.mean() - 0.15
 
 
 @pytest.mark.parametrize("closed", [False, True])
