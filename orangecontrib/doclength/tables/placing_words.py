@@ -17,7 +17,7 @@ def as_shown(probability: np.ndarray) -> np.ndarray:
 
 
 def percent(probability: np.ndarray) -> str:
-    return f"{as_shown(probability):.0%}"
+    return "under 1%" if probability < 0.01 else f"{as_shown(probability):.0%}"
 
 
 def summary(placing: Placing) -> str:

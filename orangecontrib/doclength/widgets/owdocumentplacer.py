@@ -76,7 +76,7 @@ class OWDocumentPlacer(FrequencyWidget):
         )
         form.check("Every text belongs to one of these groups", "closed", tip)
 
-        self.answers, self.document = Listing(stretch_last=True), PlacedDocument()
+        self.answers, self.document = Listing(), PlacedDocument()
         self.answers.selectionModel().currentRowChanged.connect(self._row_chosen)
         self.curves, self.known = Plot(), Listing(stretch_last=True)
         for title, parts, sizes in (

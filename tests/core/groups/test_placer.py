@@ -107,7 +107,7 @@ def test_members_are_placed_and_strangers_are_not(authors):
     placer, count = learnt(authors, 5)
     members = placer.place(count(works(range(authors), range(10, 20), 2000)[0]))
     strangers = placer.place(count(works(range(100, 200), [0], 2000)[0]))
-    assert (members.kinds == PLACED).mean() > (0.4 if authors == 2 else 0.5)
+    assert (members.kinds == PLACED).mean() > 0.5
     assert (strangers.kinds == PLACED).mean() <= 0.05
     assert (strangers.kinds == NONE).mean() > 0.2
     assert strangers.probability.mean() < members.probability.mean() - 0.15

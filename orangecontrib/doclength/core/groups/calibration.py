@@ -130,7 +130,7 @@ def stranger_bars(trial: Trial) -> list[float]:
     bars = []
     for samples in trial.samples:
         groups = max(np.isfinite(samples.readings.scores[0]).sum(), 1)
-        likeness = (0.55 + 0.8 / groups) * samples.usual_score
+        likeness = (0.56 + 0.6 / groups) * samples.usual_score
         growth = samples.weights @ trial.growth[samples.groups]
         bars.append(np.hypot(3.2 * _others(samples)[1], likeness) * growth**_STRANGERS_POWER)
     return bars

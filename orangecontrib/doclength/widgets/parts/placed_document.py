@@ -85,7 +85,9 @@ class PlacedDocument(QWidget, ConcurrentMixin):
         if hands := hands_sentence(closer.placing, closer.course):
             self.sentence.setText(f"{self.sentence.text()} {hands}")
         self.evidence.setText(closer.evidence)
-        self.passage.setVisible(closer.placing.documents.text is not None)
+        has_text = closer.placing.documents.text is not None
+        self.passage.setVisible(has_text)
+        self.layout().setColumnStretch(1, int(has_text))
         if closer.course is None:
             self._draw_candidates(closer)
         else:
