@@ -275,9 +275,8 @@ def test_lesson_8(lesson):
 
     lesson["Placement Test"].controls.target_percent.setValue(80)
     assert "fewer for “Dickens”" in lesson.headline("Placement Test")
-    lesson.says(
-        f"About {round(2 * lesson['Placement Test'].outcome.view.cuts[0].length, -3) / 2:,.0f} words"
-    )
+    length = lesson["Placement Test"].outcome.view.cuts[0].length
+    lesson.says(f"About {500 * round(length / 500):,} words")
     controls = lesson.add("Group Markers", lesson["Federalist papers"]).controls
     lesson.wait()
     choose(controls.group, "Hamilton")
