@@ -62,6 +62,19 @@ def test_a_group_of_many_rare_words_finds_its_own_texts_familiar():
     assert fitted.read(*new).familiarity.reshape(2, -1).mean(1) == pytest.approx(1, abs=0.2)
 
 
+def test_a_cut_list_of_rare_words_does_not_make_new_texts_foreign():
+    """As with Chinese letter pairs, most of which are too rare to be among the columns."""
+    random = np.random.default_rng(0)
+    words = np.char.add(WORDS[:, None], WORDS[:30]).ravel()
+    shares = 1 / np.arange(20, len(words) + 20) ** 0.5
+    texts = [" ".join(random.choice(words, 500, p=shares / shares.sum())) for _ in range(48)]
+    counts = count_words(texts[:8], top=500)
+    text = counts.passages(texts[:8])
+    placer = Placer.fit(Documents.checked(counts.matrix, counts.lengths, text), np.arange(8) % 2, 2)
+    new = placer.classifier.read(*text.recount(texts[8:], id)).familiarity
+    assert new.mean() == pytest.approx(placer.calibration.familiarity[-1], rel=0.25)
+
+
 def test_one_work_each_does_not_flatter_new_works():
     how = {"style": 0.3, "topic": 0.3}
     placer, count = learn(*works(range(10), [0], 6000, **how))

@@ -40,6 +40,12 @@ class Examples(NamedTuple):
     def where(self, rows: np.ndarray) -> "Examples":
         return Examples(*(values[rows] for values in self))
 
+    @property
+    def rarest(self) -> float:
+        """The count of the rarest column: about where the list of columns was cut off."""
+        totals = column_sums(self.counts)
+        return totals[totals > 0].min(initial=totals.max())
+
 
 class Readings(NamedTuple):
     """What the classifier makes of some texts.
@@ -94,8 +100,12 @@ class Classifier(NamedTuple):
     usual_commonness: np.ndarray
 
     @classmethod
-    def fit(cls, examples: Examples, group_count: int) -> "Classifier":
-        """Every group weighs the same, however much text it has."""
+    def fit(cls, examples: Examples, group_count: int, rarest: float = 0) -> "Classifier":
+        """Every group weighs the same, however much text it has.
+
+        Columns that occur `rarest` times or less make no text familiar. They may be in the
+        table only thanks to a held-out text, which would then seem more familiar than new ones.
+        """
         columns = _shared_columns(examples)
         examples = _pooled(examples._replace(counts=examples.counts[:, columns]))
         counts, lengths, groups, sources = examples
@@ -114,7 +124,7 @@ class Classifier(NamedTuple):
             side *= np.sqrt(weights)[:, None]
 
         totals = np.bincount(groups, lengths, group_count)
-        familiar = _commonness(sp.csr_matrix(sum_rows(counts, groups, group_count)), totals)
+        familiar = _commonness(sp.csr_matrix(sum_rows(counts, groups, group_count)), totals, rarest)
         return cls(columns, measure, _ridge(values, targets), *familiar)
 
     @property
@@ -180,16 +190,18 @@ def _means(values: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.nd
     return (sp.csr_matrix((shares, (codes, np.arange(len(codes))))) @ values)[codes]
 
 
-def _commonness(counts: sp.csr_matrix, totals: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _commonness(
+    counts: sp.csr_matrix, totals: np.ndarray, rarest: float
+) -> tuple[np.ndarray, np.ndarray]:
     """Of each column, and its mean in each group: zero for a group with no text."""
     profiles = sp.csr_matrix(divide_rows(counts, totals))
-    centre = column_sums(profiles)
+    centre, spare = column_sums(profiles), column_sums(counts) - rarest
     unit = (centre.sum() or 1) * _RARE_SHARE
     # No occurrence vouches for itself, or a group with many rare features would expect too much.
     elsewhere = centre[profiles.indices] - 1 / np.repeat(totals, np.diff(profiles.indptr))
-    profiles.data *= np.log1p(elsewhere.clip(0) / unit)
+    profiles.data *= np.log1p(elsewhere.clip(0) / unit) * (spare[profiles.indices] > 1)
     usual = np.where(totals > 0, row_sums(profiles) + _LEAST_COMMONNESS, 0)
-    return np.log1p(centre / unit), usual
+    return np.log1p(centre / unit) * (spare > 0), usual
 
 
 def _shared_columns(examples: Examples) -> np.ndarray:

@@ -97,7 +97,7 @@ def hold_out(
         # A group whose every source is in this fold cannot be found by it.
         folds[(folds == fold) & (left[known.groups] == 0)] = -1
         kept = examples.where(source_folds[examples.sources] != fold)
-        classifiers.append(Classifier.fit(kept, known.group_count))
+        classifiers.append(Classifier.fit(kept, known.group_count, examples.rarest))
     rows = np.flatnonzero(folds >= 0)
     if len(np.unique(known.groups[rows])) < 2:
         raise InputError(

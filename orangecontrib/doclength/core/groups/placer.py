@@ -130,7 +130,7 @@ class Placer:
             trial.within_works,
             documents.text is not None,
         )
-        classifier = Classifier.fit(examples, group_count)
+        classifier = Classifier.fit(examples, group_count, examples.rarest)
         return cls(classifier, trial.leaning, calibration, held_out, closed)
 
     def place(self, documents: Documents, progress: Progress = no_progress) -> Answers:
