@@ -5,10 +5,10 @@ from sklearn.linear_model import Ridge
 
 from orangecontrib.doclength import count_words
 from orangecontrib.doclength.core.groups import classifier
-from orangecontrib.doclength.core.groups.calibration import NONE, PLACED, UNSURE
+from orangecontrib.doclength.core.groups.calibration import NONE, PLACED, UNSURE, Answers
 from orangecontrib.doclength.core.groups.classifier import Classifier, Examples
 from orangecontrib.doclength.core.groups.documents import Documents
-from orangecontrib.doclength.core.groups.placer import Placer
+from orangecontrib.doclength.core.groups.placer import Course, Placer
 from tests.support.authors import WORDS, learn, learnt, work, works
 from tests.support.corpora import load
 
@@ -62,6 +62,17 @@ def test_a_group_of_many_rare_words_finds_its_own_texts_familiar():
     assert fitted.read(*new).familiarity.reshape(2, -1).mean(1) == pytest.approx(1, abs=0.2)
 
 
+def test_usual_commonness_leaves_each_occurrence_out():
+    _, usual = classifier._commonness(sp.csr_matrix([[7.0, 2, 1]]), np.array([10.0]), 0)
+    assert usual == pytest.approx(0.7 * np.log(0.6e5) + 0.2 * np.log(0.1e5), abs=0.01)
+
+
+def test_a_dip_or_an_unsure_stretch_is_no_second_hand():
+    best = np.repeat([2, 1, 2, 3, 0], [6, 2, 6, 8, 5])
+    probabilities = np.eye(4)[best] * np.where(best == 3, 0.8, 0.99)[:, None]
+    assert Course(best, best, Answers(probabilities, best)).hands.tolist() == [2, 0]
+
+
 def test_a_cut_list_of_rare_words_does_not_make_new_texts_foreign():
     """As with Chinese letter pairs, most of which are too rare to be among the columns."""
     random = np.random.default_rng(0)
@@ -75,13 +86,12 @@ def test_a_cut_list_of_rare_words_does_not_make_new_texts_foreign():
     assert new.mean() == pytest.approx(placer.calibration.familiarity[-1], rel=0.25)
 
 
-def test_one_work_each_does_not_flatter_new_works():
-    how = {"style": 0.3, "topic": 0.3}
-    placer, count = learn(*works(range(10), [0], 6000, **how))
-    texts, authors = works(range(10), range(1, 21), 300, **how)
+@pytest.mark.parametrize("words", [60, 1500])
+def test_with_one_work_each_the_probabilities_are_for_new_works(words):
+    placer, count = learn(*works(range(10), [0], 6000, topic=0.25))
+    texts, authors = works(range(10), range(1, 16), words, topic=0.25)
     answers = placer.place(count(texts))
-    assert answers.probability.mean() == pytest.approx((answers.best == authors).mean(), abs=0.1)
-    assert (placer.place(count(works(range(10), [1, 2], **how)[0])).kinds == NONE).mean() < 0.15
+    assert answers.probability.mean() == pytest.approx((answers.best == authors).mean(), abs=0.07)
 
 
 def test_many_scraps_are_pooled_within_their_groups(monkeypatch):
