@@ -255,6 +255,8 @@ def test_lesson_8(lesson):
     assert right[short & (authors != "Morris")].mean() < 0.5
     assert right[answers == "placed"].all()
     lesson.says(f"There, {np.sum(answers == 'placed')} are “placed”")
+    assert (fragments[-1]["Best match"], answers[-1]) == ("Stevenson", "unsure")
+    assert "never reaches 95%" in lesson.headline("Placement Test")
 
     papers = lesson.table("Place disputed papers")
     assert strings(papers, "Best match").tolist() == ["Madison"] * 12
