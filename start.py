@@ -89,7 +89,8 @@ def current_name(package: str) -> str:
 
 def install(extras: str) -> None:
     """Installs again only when the packaging or the manual has changed."""
-    sources = [ROOT / "pyproject.toml", ROOT / "setup.py", *sorted(ROOT.glob("docs/**/*.md"))]
+    pages = sorted([*ROOT.glob("docs/**/*.md"), *ROOT.glob("tutorials/*.md")])
+    sources = [ROOT / "pyproject.toml", ROOT / "setup.py", *pages]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
     stamp = ENVIRONMENT / f"installed-{extras}"
     if stamp.exists() and stamp.read_text() == digest:

@@ -163,7 +163,7 @@ class Names:
     """The documents' names, looked up as needed."""
 
     def __init__(self, data: Table) -> None:
-        self._variable = title_column(data)
+        self._variable, self._size = title_column(data), len(data)
         self._values = data.get_column(self._variable) if self._variable else np.empty(0)
 
     def __getitem__(self, row: int) -> str:
@@ -174,6 +174,15 @@ class Names:
         if len(name) > _LONGEST_NAME:
             name = name[: _LONGEST_NAME - 1] + "…"
         return name or f"Document {row + 1}"
+
+    def every(self) -> list[str]:
+        """Short tidy names, the usual kind, need no step for each."""
+        names = _as_strings(self._variable, self._values) if self._variable else []
+        if names and all(names) and max(map(len, names)) <= _LONGEST_NAME:
+            together = " ".join(names)
+            if together == " ".join(together.split()):
+                return names
+        return [self[row] for row in range(self._size)]
 
     def listed(self, rows: Iterable[int], most: int = 3) -> str:
         rows = list(rows)

@@ -13,11 +13,11 @@ from ..core.progress import Progress, no_progress, stage
 from ..core.text.excerpts import Excerpts, Mode, Remainder, Unit, cut_excerpts
 from .building import Column, number_column
 from .counting import descriptive_columns
-from .documents import choose_text_column, read_texts, read_whole_texts
+from .documents import Names, choose_text_column, read_texts, read_whole_texts
 from .grouping import source_variable
 from .methods import with_step
 from .model.labels import role_of, unlabelled
-from .new_rows import as_text, every_name, new_documents
+from .new_rows import as_text, new_documents
 
 _OWN_ROLES = ("excerpt", "source", "position", "size")
 _REMAINDERS = {
@@ -75,7 +75,7 @@ def cut_table(
     if not excerpts.texts:
         raise InputError(f"No text in “{text.name}” has {cutting.least}. Choose smaller excerpts.")
     rows = np.array(excerpts.sources)
-    titles = _distinct(every_name(data))
+    titles = _distinct(Names(data).every())
     progress(0.6)
     names = np.array(titles, object)[rows] + _suffixes(max(excerpts.numbers))[excerpts.numbers]
     metas = [

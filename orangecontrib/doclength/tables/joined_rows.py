@@ -8,6 +8,7 @@ from ..core.text.joining import SEPARATOR, add_rows, agreed, join_strings, linke
 from .building import Column, meta_columns, number_column
 from .computed import count_behind
 from .documents import (
+    Names,
     choose_text_column,
     declared_texts,
     plain_texts,
@@ -18,7 +19,7 @@ from .frequencies import Frequencies
 from .grouping import source_variable
 from .model.labels import role_of
 from .model.scales import on_scale
-from .new_rows import as_text, every_name, new_documents
+from .new_rows import as_text, new_documents
 
 # These describe the parts, even where the parts agree. So do all our columns of numbers.
 _STALE_ROLES = ("excerpt", "document", "parts", "too short")
@@ -56,7 +57,10 @@ def joined_table(
         names=("Document", names),
         metas=[*filter(None, metas), *lengths],
         added=[
-            (StringVariable("Parts"), np.array(join_strings(every_name(data), into, "; "), object)),
+            (
+                StringVariable("Parts"),
+                np.array(join_strings(Names(data).every(), into, "; "), object),
+            ),
             number_column("Number of parts", parts.astype(float), 0),
         ],
         classes=[

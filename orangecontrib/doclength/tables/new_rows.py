@@ -8,21 +8,7 @@ from Orange.data import Domain, StringVariable, Table, Variable
 
 from ..core.matrices import Matrix
 from .building import Column, free_name, meta_array
-from .documents import Names, read_texts, title_column
 from .model.labels import labelled, unlabelled, with_role
-
-_SURELY_SHORT = 60
-
-
-def every_name(data: Table) -> list[str]:
-    """As `Names` gives them. Short tidy names, the usual kind, need no step for each."""
-    title = title_column(data)
-    names = read_texts(data, title) if title else []
-    if names and all(names) and max(map(len, names)) <= _SURELY_SHORT:
-        together = " ".join(names)
-        if together == " ".join(together.split()):
-            return names
-    return list(map(Names(data).__getitem__, range(len(data))))
 
 
 def as_text(variable: Variable, texts: Sequence[str]) -> Column:

@@ -13,8 +13,8 @@ from Orange.widgets.widget import Input, Output
 from ..core.errors import InputError
 from ..core.groups.calibration import ANSWERS, NONE, SURE_ENOUGH, UNSURE
 from ..core.progress import Progress
+from ..tables.documents import Names
 from ..tables.frequencies import Frequencies
-from ..tables.new_rows import every_name
 from ..tables.placer_learner import PlacerLearner, PlacerModel
 from ..tables.placing import Placing, place
 from ..tables.placing_words import as_shown, known_sentence, may_be_outsiders, summary
@@ -162,7 +162,7 @@ def _outcome(placing: Placing, learner: PlacerLearner) -> Outcome:
     is_none = answers.kinds == NONE
     kinds = np.array([*ANSWERS, "unsure: may be an outsider"], object)
     answer_fields = [
-        Field("Document", every_name(table)),
+        Field("Document", Names(table).every()),
         Field("Answer", kinds[np.where(may_be_outsiders(placing), -1, answers.kinds)]),
         Field("Best match", names[np.where(is_none, -1, answers.best)]),
         Field("Probability", np.where(is_none, np.nan, as_shown(answers.probability)), ".0%"),
@@ -172,7 +172,7 @@ def _outcome(placing: Placing, learner: PlacerLearner) -> Outcome:
     tested = np.flatnonzero(best >= 0)
     rows = tested[np.argsort(best[tested] == groups.codes[tested], kind="stable")]
     known_fields = [
-        Field("Known document", np.array(every_name(source.table), object)[rows]),
+        Field("Known document", np.array(source.names.every(), object)[rows]),
         Field("Length", source.lengths[rows], ",.0f"),
         Field("Group", names[groups.codes[rows]]),
         Field("Held out, it lands in", names[best[rows]]),

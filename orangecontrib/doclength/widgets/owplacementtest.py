@@ -11,7 +11,6 @@ from ..core.progress import Progress
 from ..core.threshold.rule import is_short
 from ..tables.frequencies import Frequencies
 from ..tables.known_groups import cautions, remarks
-from ..tables.new_rows import every_name
 from ..tables.placement import Finding, TablePlacement
 from .parts.form import AUTOMATIC, Form
 from .parts.frequency_widget import Analysis, FrequencyWidget
@@ -126,7 +125,7 @@ def _outcome(test: TablePlacement, target: float) -> Outcome:
     if finding.length is None:
         warnings.append(finding.sentence)
     documents = [
-        Field("Document", every_name(source.table)),
+        Field("Document", source.names.every()),
         Field("Length", source.lengths, ",.0f"),
         Field("Stays in group" if groups else "A half finds the rest", placement.stays, ".0%"),
         Field("Otherwise goes to", test.others()),

@@ -240,7 +240,9 @@ def _outcome(
             )
     table = threshold_table(source, threshold, intervals[chosen])
     is_settled = source.cut or (is_joined(source) and verdict.kind in ("most", "futile"))
-    next_step = f"{verdict.advice} {_NEXT_STEPS[verdict.kind]}"
+    next_step = verdict.advice
+    if threshold.length is not None:
+        next_step += f" {_NEXT_STEPS[verdict.kind]}"
     return Outcome(
         verdict.headline,
         _NEXT_STEPS["none"] if is_settled else next_step,
