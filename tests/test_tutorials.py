@@ -308,8 +308,9 @@ def test_lesson_9(lesson):
     tree = lesson["Tree of heaps"].controls
     choose(tree.measure, "euclidean")
     heaps = lesson.table("Eighteen heaps")
-    longer = heaps.get_column("title")[heaps.get_column("Length").argsort()[2:]]
-    assert lesson.thick_branches("Tree of heaps", "title") == [sorted(longer)]
+    titles = heaps.get_column("title")[heaps.get_column("Length").argsort()]
+    longest = [sorted(titles[9:]), sorted(titles[2:])]
+    assert lesson.thick_branches("Tree of heaps", "title") == longest
     choose(tree.measure, "length-aware")
     tree.clusters_from["cut"].click()
     choose(lesson.wait()["Markers of heaps"].controls.group_column, "Cluster")

@@ -95,6 +95,17 @@ def test_a_copy_is_no_sign_of_a_group():
         tree = document_tree(counts_of([*texts, texts[0][500:]]))
     assert [branches(tree.linkage)[row] for row in np.flatnonzero(tree.one_source)] == [{0, 20}]
     assert "only by copies or excerpts" in tree.summary
+    assert np.isnan(tree.data().get_column("Cluster")).all()
+
+
+def test_three_authors_make_three_clusters_and_a_copy_does_not_split_them():
+    authors = np.arange(12) // 4
+    chances = habits(3)
+    chances[1] = 0.15 * chances[0] + 0.85 * chances[1]
+    texts = written(chances[authors], [3000] * 12)
+    tree = document_tree(counts_of([*texts, texts[-1]]), resamples=40)
+    assert tree.support[tree.linkage[:, 3] == 8] > 0.9
+    assert adjusted_rand_score(tree.data().get_column("Cluster"), [*authors, 2]) == 1
 
 
 @pytest.mark.parametrize("documents", [3, 4, 12])

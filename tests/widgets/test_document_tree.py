@@ -1,15 +1,19 @@
 import threading
+from xml.etree import ElementTree
 
 import numpy as np
 import pytest
-from AnyQt.QtCore import QPointF, Qt
+from AnyQt.QtCore import QPointF, QRectF, Qt
 from AnyQt.QtGui import QColor, QImage, QPalette
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QFileDialog
+from Orange.clustering.hierarchical import tree_from_linkage
+from Orange.widgets.utils.dendrogram import dendrogram_layout
 from orangewidget.utils import filedialogs
 
 from orangecontrib.doclength import NgramCounter, SampleSizeThreshold, document_tree
 from orangecontrib.doclength.core.groups.trees.growing import GrownTree
+from orangecontrib.doclength.widgets.parts.tree.painting import Painting
 from tests.core.groups.trees.made_up import habits, written
 from tests.support.canvas import APP, choose, messages, wait_until
 from tests.support.made_up import text_table
@@ -115,7 +119,7 @@ def test_leaves_show_their_class_and_length_and_whether_they_are_short(flow):
 
 
 def test_collapsing_leaves_only_the_firm_branches_also_in_newick(flow, monkeypatch, tmp_path):
-    widget, _ = opened(flow, counts((2000,) * 12))
+    widget, _ = opened(flow, counts((1500,) * 12))
     path = tmp_path / "tree.nwk"
     monkeypatch.setattr(QFileDialog, "getSaveFileName", lambda *_: (str(path), ""))
     for joins in (11, 3):
@@ -159,6 +163,30 @@ def test_a_dark_palette_saves_on_white(flow, monkeypatch, tmp_path):
     assert image.width() > 1200
     shades = np.frombuffer(image.constBits().asstring(image.sizeInBytes()), np.uint8)
     assert (shades == 255).mean() > 0.7 and (shades < 30).mean() > 0.002
+
+
+def test_any_name_makes_a_valid_svg(flow, tmp_path):
+    names = ["<b>&", "bell\x07", "Ἰλιάς"]
+    table = text_table(written(habits(3), [500] * 3), names, classes=["a\x01", "b", "b"])
+    widget, _ = opened(flow, NgramCounter(unit="words")(table))
+    widget.graph_writers[1].write(str(tmp_path / "tree.svg"), widget.pages.plot)
+    shown = {text.strip() for text in ElementTree.parse(tmp_path / "tree.svg").getroot().itertext()}
+    assert {"<b>&", "bell", "Ἰλιάς", "a"} <= shown
+
+
+def test_the_layout_is_oranges_and_no_weak_number_crosses_a_thick_line(flow):
+    widget, _ = opened(flow, counts((600,) * 30))
+    sheet = widget.tree_view.sheet
+    figure, firm = sheet.figure, np.flatnonzero(sheet.figure.firm)
+    layout = dendrogram_layout(tree_from_linkage(figure.tree.grown.linkage))
+    assert sorted(figure.rows) == sorted(centre for _, (_, centre, _) in layout)
+
+    area = QRectF(0, 0, sheet.width, sheet.height)
+    numbers = Painting(None, sheet, widget.palette(), area)._placed_numbers()
+    tops, bottoms = sheet.y_of(figure.tops), sheet.y_of(figure.bottoms)
+    forks = [QRectF(sheet.x[node] - 1, tops[node], 2, bottoms[node] - tops[node]) for node in firm]
+    assert forks and len(numbers) > 10
+    assert not any(box.intersects(fork) for _, box in numbers for fork in forks)
 
 
 @pytest.mark.parametrize("overlap", [0, 50])

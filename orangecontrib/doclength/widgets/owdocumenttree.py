@@ -27,7 +27,7 @@ _MEASURE_TIP = (
     "published work: Euclidean on probabilities is Moisl's (2008), and the Deltas are stylo's."
 )
 _CLUSTERS = {
-    "supported": ("Well-supported branches", f"The largest with support of {FIRM} or more."),
+    "supported": ("Well-supported branches", f"Those with {FIRM} or more that stand out most."),
     "cut": ("A cut through the tree", "Type a number, or click on the scale above the tree."),
     "selected": ("The branches I select", "Click a branch; hold Ctrl or Shift for more."),
 }

@@ -53,6 +53,18 @@ class SupportedTree(NamedTree):
         self.loose = findings.loose_leaves(self.shape, support)
 
     @cached_property
+    def groups(self) -> np.ndarray:
+        """Marks the firm branches that are not owed to copies.
+
+        Copies stand apart from all else, which makes a firm branch of the rest too.
+        """
+        copied = np.where(self.material.copies[self.rows], self.sources, -1)
+        only_copies, sides = self.shape.shared(copied) >= 0, self.shape.children[-1]
+        groups = self.firm & ~only_copies
+        groups[sides] &= ~(only_copies & self.one_source)[sides[::-1]]
+        return groups
+
+    @cached_property
     def haunts(self) -> dict[int, list[findings.Haunt]]:
         """For each loose leaf, where it goes."""
         leaves = np.flatnonzero(self.loose)

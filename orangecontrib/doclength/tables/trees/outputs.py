@@ -19,7 +19,8 @@ _YES_NO = ("No", "Yes")
 def clusters_of(tree: SupportedTree, number: int | None) -> tuple[np.ndarray, str]:
     """The branches that are clusters, and how they were chosen."""
     if number is None:
-        return findings.outermost(tree.shape, tree.firm), "the largest well-supported branches"
+        nodes = findings.most_distinct(tree.shape, tree.heights, tree.groups)
+        return nodes, "the well-supported branches that stand out most by their stems and sizes"
     nodes = findings.cut_into(tree.shape, number)
     return nodes, f"a cut into {counted(len(nodes), 'branch', 'branches')}"
 

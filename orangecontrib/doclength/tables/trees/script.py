@@ -21,7 +21,7 @@ class DocumentTree:
     names, rows: each leaf's name, and its row in the table. Empty documents have no leaf.
     linkage: the tree, as `scipy.cluster.hierarchy.linkage` gives it.
     support: for each row of `linkage`, the share of resampled trees with that branch,
-        overlooking documents that wander. The last row is the root, which has 1.
+        overlooking a few that stray. The last row is the root, which has 1.
     exact_support: the same, overlooking none.
     one_source: for each row of `linkage`, whether it only joins copies or excerpts of one text.
     wanderers: for each leaf with no firm place, where it goes, in words.
@@ -52,8 +52,8 @@ class DocumentTree:
     def data(self, clusters: int | None = None) -> Table:
         """The table, with the metas `Cluster`, `Support` and `Firm place`.
 
-        clusters: how many to cut the tree into. By default they are the largest
-            well-supported branches.
+        clusters: how many to cut the tree into. By default they are the well-supported
+            branches that stand out most.
         """
         if clusters is not None:
             require_whole("clusters", clusters, 1)

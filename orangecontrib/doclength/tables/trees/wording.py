@@ -35,15 +35,7 @@ _UNEVEN = 5
 
 
 def _shows_groups(tree: SupportedTree) -> bool:
-    """Copies stand apart from all else, which makes a firm branch of the rest too."""
-    telling, sides = tree.firm & ~tree.one_source, tree.shape.children[-1]
-    for side, rest in (sides, sides[::-1]):
-        if (
-            tree.one_source[side]
-            and tree.material.copies[tree.rows[tree.shape.members(side)]].all()
-        ):
-            telling[rest] = False
-    return bool(telling.any())
+    return bool((tree.groups & ~tree.one_source).any())
 
 
 def headline(tree: SupportedTree) -> str:
@@ -92,7 +84,7 @@ def detail(tree: SupportedTree) -> str:
     parts = [
         f"The tree was grown {tree.grown.options.resamples:,} more times, from {drawn} drawn at "
         "random. The number on a branch is the percentage of those trees that have it, apart from "
-        f"a few documents that wander far. At {FIRM} or more it is well supported. That shows "
+        f"a few documents that stray. At {FIRM} or more it is well supported. That shows "
         "that the likeness is no accident of the sample, but not whether it comes from author, "
         "genre, topic or editor."
     ]
@@ -133,7 +125,8 @@ def tree_sentence(tree: SupportedTree) -> str:
         parts = "random parts of each document's counts, which is optimistic"
     return (
         f"We clustered them by {LINKAGE_NAMES[options.linkage]}. A branch's support is its share "
-        f"of {options.resamples:,} trees, overlooking documents that wander; for each tree we drew "
+        f"of {options.resamples:,} trees, overlooking documents that wander and, in a large "
+        "branch, a change of up to one document in five; for each tree we drew "
         f"with replacement {stretches_drawn(leaves)} of {STRETCHES} {parts}. Of "
         f"{counted(leaves - 2, 'branch', 'branches')}, {tree.firm.sum():,} had {FIRM} or more."
     )

@@ -130,6 +130,13 @@ def test_documents_that_share_no_word_with_others_keep_their_leaves():
     tree = grown([*mixed_texts()[0][:4], "один два три " * 50, "ένα δύο τρία " * 50])
     assert len(tree.rows) == 6
     assert tree.distances[4, 5] > 0.5
+    assert len(grown([*mixed_texts()[0][:4], "один два три"]).rows) == 5
+
+
+def test_scraps_of_a_word_or_two_do_not_pass_for_topics():
+    """Without their own words, which a topic would take away, they would be alike."""
+    texts = written(habits(30, strength=0), [2, 2, 3, 3] + [800] * 26)
+    assert squareform(grown(texts).distances[:4, :4]).mean() > 1.1
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from scipy.cluster import hierarchy
@@ -134,3 +136,48 @@ def test_newick_quotes_names_and_dissolves_weak_branches():
     collapsed = as_newick(shape, heights, names, support, np.arange(7) == 5)
     assert collapsed == "(('a (1)':2.5,'Owl''s':2.5,'x #3':2.5)95:1.5,'x #4':4);"
     assert [percent(times / 200) for times in range(0, 201, 2)] == list(range(101))
+
+
+@pytest.mark.parametrize(("swapped", "firm"), [(1, [25, 25]), (2, [25, 25]), (3, [])])
+def test_a_group_is_supported_if_up_to_a_fifth_of_it_changes_each_time(swapped, firm):
+    """No one document strays often enough to be a wanderer."""
+    random, others = np.random.default_rng(0), []
+    reference = linkage_of((shuffled(range(25), random), shuffled(range(25, 50), random)))
+    for turn in range(50):
+        leaves, places = np.arange(50), (turn * swapped + np.arange(swapped)) % 25
+        leaves[places], leaves[places + 25] = places + 25, places
+        sides = (shuffled(side.tolist(), random) for side in np.split(leaves, 2))
+        others.append(linkage_of(tuple(sides)))
+    support, shape = supported(reference, others), Shape.of(reference)
+    assert shape.sizes[findings.firm_nodes(shape, support)].tolist() == firm
+    assert swapped > 1 or not support.overlooked.any()
+
+
+def test_the_two_longest_of_a_few_documents_are_not_joined_by_their_rare_words():
+    words = np.array(["".join(letters) for letters in product("abcdefghijklmnopqrst", repeat=3)])
+    chances, found = 1 / np.arange(20, 20 + len(words)), 0
+    for seed in range(20):
+        random = np.random.default_rng(seed)
+        sizes = 300, 500, 800, 5000, 6000
+        texts = [" ".join(random.choice(words, size, p=chances / chances.sum())) for size in sizes]
+        tree = grown(texts, resamples=40)
+        found += findings.firm_nodes(tree.shape, tree.support()).sum()
+    assert found / 20 <= 0.2
+
+
+def test_the_clusters_are_the_firm_branches_that_stand_out_most():
+    shape = Shape.of(linkage_of((((0, 1), (2, 3)), (4, 5))))
+
+    def chosen(heights, weak=()):
+        firm = np.isin(np.arange(11), list({6, 7, 8, 9} - set(weak)))
+        return findings.most_distinct(shape, np.array([0] * 6 + heights), firm).tolist()
+
+    assert chosen([1, 1, 2.5, 1, 3]) == [6, 7, 9]
+    assert chosen([1, 1, 1.2, 1, 3]) == [8, 9]
+    assert chosen([1, 1, 1.2, 1, 3], weak=[8, 9]) == [6, 7]
+
+
+def test_newick_names_differ_even_if_one_looks_numbered():
+    shape = Shape.of(linkage_of(((0, 1), 2)))
+    text = as_newick(shape, np.zeros(5), ["x", "x", "x #1"], np.ones(2), np.ones(5, bool))
+    assert len(set(text.split("'")[1::2])) == 3

@@ -55,6 +55,18 @@ def outermost(tree: Shape, marked: np.ndarray) -> np.ndarray:
     return nodes[np.diff(reached, prepend=0) > 0]
 
 
+def most_distinct(tree: Shape, heights: np.ndarray, marked: np.ndarray) -> np.ndarray:
+    """The separate marked branches with the greatest sum of stem length times √size.
+
+    The largest would not do: two clear groups always make a firm branch against a third.
+    """
+    worth = np.where(marked, np.sqrt(tree.sizes) * (heights[tree.parents] - heights), -1)
+    best = np.zeros(len(worth))
+    for node, sides in enumerate(tree.children, tree.leaves):
+        best[node] = max(worth[node], best[sides].sum())
+    return outermost(tree, worth == best)
+
+
 def cut_into(tree: Shape, clusters: int) -> np.ndarray:
     """The branches that are left when the highest joins are undone."""
     return outermost(tree, np.arange(len(tree.sizes)) <= tree.root + 1 - min(clusters, tree.leaves))

@@ -9,9 +9,10 @@ from scipy.spatial.distance import squareform
 from ...matrices import column_sums, divide_rows, row_sums
 from ...progress import Progress, stage
 from .stretches import STRETCHES, Resampler, Sample
-from .vectors import score_documents
+from .vectors import passages_long, score_documents
 
 _MOST_COLUMNS = 4_000
+_FEW_DOCUMENTS, _LEAST_AMONG_FEW = 16, 5
 _TOPICS = 30
 _BLOCK_ROWS = 500
 _ROUNDING = 1e-6
@@ -23,11 +24,16 @@ def telling_columns(sample: Sample) -> np.ndarray:
     A document that is mostly of such columns, as one in another script is, keeps them.
     """
     counts = sample.counts
-    is_own = counts.getnnz(0) == 1
-    apart = counts @ is_own > row_sums(counts) / 2
+    if np.count_nonzero(sample.lengths) >= _FEW_DOCUMENTS:
+        is_rare = counts.getnnz(0) == 1
+        apart = counts @ is_rare > row_sums(counts) / 2
+    else:
+        # That rule would keep the words that the longest two share by chance, and join them.
+        is_rare = column_sums(counts) < _LEAST_AMONG_FEW
+        apart = counts @ ~is_rare == 0
     # The root lets short documents have a say, and the long ones most.
     weights = column_sums(divide_rows(counts, np.sqrt(sample.lengths)))
-    weights[is_own & (counts[apart].getnnz(0) == 0)] = 0
+    weights[is_rare & (counts[apart].getnnz(0) == 0)] = 0
     return np.argsort(-weights, kind="stable")[: min(np.count_nonzero(weights), _MOST_COLUMNS)]
 
 
@@ -37,7 +43,9 @@ class LengthAware:
     def __init__(self, sample: Sample, progress: Progress) -> None:
         vectors, self._pulls = score_documents(sample, stage(progress, 0, 0.6))
         if sample.text is not None:
-            _shrink_topics(vectors, self._pulls, stage(progress, 0.6, 0.8))
+            # A scrap's few words would pass for a topic, and all scraps look alike without them.
+            say = np.minimum(passages_long(sample), 1)
+            _shrink_topics(vectors, self._pulls, say, stage(progress, 0.6, 0.8))
         weights = sample.lengths / sample.lengths.sum()
         vectors -= weights.astype(np.float32) @ vectors
         self._vectors = vectors
@@ -100,7 +108,9 @@ def _squared_norms(pulls: np.ndarray) -> np.ndarray:
     return np.einsum("dsc,dsc->d", pulls, pulls)
 
 
-def _shrink_topics(vectors: np.ndarray, pulls: np.ndarray, progress: Progress) -> None:
+def _shrink_topics(
+    vectors: np.ndarray, pulls: np.ndarray, say: np.ndarray, progress: Progress
+) -> None:
     """In place: shrinks the directions in which the stretches of one document differ most."""
     rows = pulls.reshape(-1, pulls.shape[2])
     # Far fewer directions than stretches, or the doubt that resampling shows would shrink too.
@@ -108,7 +118,9 @@ def _shrink_topics(vectors: np.ndarray, pulls: np.ndarray, progress: Progress) -
     norms = _squared_norms(pulls)
     if not topics or not norms.any():
         return
-    weights = np.repeat(1 / np.where(norms > 0, norms, np.inf), STRETCHES)[:, None]
+    weights = np.repeat(say.astype(np.float32) / np.where(norms > 0, norms, np.inf), STRETCHES)[
+        :, None
+    ]
     random = np.random.default_rng(0)
     basis = random.standard_normal((rows.shape[1], 2 * topics), np.float32)
     for step in range(4):
@@ -117,7 +129,7 @@ def _shrink_topics(vectors: np.ndarray, pulls: np.ndarray, progress: Progress) -
     along = rows @ basis
     variances, turns = np.linalg.eigh(along.T @ (weights * along))
     directions = basis @ turns[:, -topics:]
-    usual = np.count_nonzero(norms) / min(rows.shape)
+    usual = float(say[norms > 0].sum()) / min(rows.shape)
     losses = 1 - np.sqrt(usual / (usual + np.maximum(variances[-topics:], 0)))
     vectors -= (vectors @ directions * losses) @ directions.T
     for start in range(0, len(rows), _BLOCK_ROWS):

@@ -29,5 +29,8 @@ def as_newick(
 
 def _distinct(names: Sequence[str]) -> list[str]:
     """Readers refuse a name that is used twice."""
-    times = Counter(names)
-    return [name if times[name] == 1 else f"{name} #{row}" for row, name in enumerate(names, 1)]
+    while len(times := Counter(names)) < len(names):
+        names = [
+            name if times[name] == 1 else f"{name} #{row}" for row, name in enumerate(names, 1)
+        ]
+    return list(names)

@@ -24,7 +24,10 @@ class Shape(NamedTuple):
         children = linkage[:, :2].astype(np.int32)
         sizes = np.concatenate([np.ones(leaves), linkage[:, 3]]).astype(np.int32)
         places, widths = [0] * len(sizes), sizes.tolist()
-        for node, (left, right) in reversed(list(enumerate(children.tolist(), leaves))):
+        # A list for each join would set off the garbage collector, which stalls the canvas.
+        for node, left, right in zip(
+            range(len(sizes))[::-1], *children[::-1].T.tolist(), strict=False
+        ):
             places[left], places[right] = places[node], places[node] + widths[left]
         starts = np.array(places, np.int32)
         parents = np.full(len(sizes), len(sizes) - 1, np.int32)
@@ -58,7 +61,7 @@ class Shape(NamedTuple):
     def shared(self, codes: np.ndarray) -> np.ndarray:
         """For each node, the code that all its leaves have, or -1."""
         found = codes.tolist()
-        for left, right in self.children.tolist():
+        for left, right in zip(*self.children.T.tolist(), strict=True):
             found.append(found[left] if found[left] == found[right] else -1)
         return np.array(found)
 

@@ -10,13 +10,15 @@ from .shape import Forest, Shape
 WELL_SUPPORTED = 0.7
 # A document's range is the smallest branch that holds its companion this often.
 _USUALLY = 0.9
+# A branch's counterpart may differ from it by one document in so many.
+_ONE_IN = 5
 
 
 class Support(NamedTuple):
     """`exact` and `lenient` have a share for each row of the linkage.
 
-    `lenient` overlooks wanderers. For each document, `ranges` has the node within which
-    it moves, and `companions` a document that it joined in each resampled tree.
+    `lenient` overlooks wanderers, and a few other strays. For each document, `ranges` has the
+    node within which it moves, and `companions` a document that it joined in each resampled tree.
     `overlooked` marks those to whose moves a well-supported branch owes its support.
     """
 
@@ -35,16 +37,22 @@ def measure_support(
     forest = Forest(resampled)
     exact, lenient = np.ones(tree.leaves - 1), np.ones(tree.leaves - 1)
     overlooked = np.zeros(tree.leaves, bool)
+    counterparts = np.empty((tree.leaves - 1, len(resampled)), np.intp)
+    for done, shape in enumerate(resampled):
+        progress(done / len(resampled) / 2)
+        counterparts[:, done] = _counterparts(tree, shape)
     for row, node in enumerate(range(tree.leaves, tree.root)):
-        progress(row / tree.leaves)
-        found = _smallest_with(forest, tree.members(node))[1] == tree.sizes[node]
+        progress(0.5 + row / tree.leaves / 2)
+        around = _smallest_with(forest, tree.members(node))
+        found = forest.sizes[forest.trees, around] == tree.sizes[node]
         exact[row] = lenient[row] = found.mean()
         if found.all():
             continue
-        nearly, strays = _found_but_for_wanderers(tree, node, ranges, forest)
-        lenient[row] = (found | nearly).mean()
+        cores = _found_but_for_wanderers(tree, node, ranges, forest)
+        versions = np.where(cores < 0, counterparts[row], cores)
+        lenient[row] = (found | (versions >= 0)).mean()
         if exact[row] < WELL_SUPPORTED <= lenient[row]:
-            overlooked[strays] = True
+            overlooked |= _often_moved(tree, node, versions, forest)
     return Support(exact, lenient, ranges, companions, overlooked)
 
 
@@ -73,20 +81,40 @@ def _ranges(tree: Shape, companions: np.ndarray) -> np.ndarray:
     return np.quantile(own, _USUALLY, axis=0, method="inverted_cdf")
 
 
-def _smallest_with(forest: Forest, leaves: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """In each tree, the start and the size of the smallest branch with all these leaves."""
+def _smallest_with(forest: Forest, leaves: np.ndarray) -> np.ndarray:
+    """In each tree, the smallest branch with all these leaves."""
     places = forest.starts[:, leaves]
-    nodes = forest.meeting(places.min(1), places.max(1))
-    return forest.starts[forest.trees, nodes], forest.sizes[forest.trees, nodes]
+    return forest.meeting(places.min(1), places.max(1))
+
+
+def _counterparts(tree: Shape, other: Shape) -> np.ndarray:
+    """For each join of `tree`, nearly the same branch in `other`, or -1.
+
+    Among many short documents a few always stray, though none does so often. Each of the two
+    branches must be the other's closest, or most of a group would share the group's support.
+    """
+    found = np.full(tree.leaves - 1, -1)
+    allowed = np.minimum(tree.sizes, tree.leaves - tree.sizes) // _ONE_IN
+    if not allowed.any():
+        return found
+    ours, theirs = (np.flatnonzero(shape.sizes >= _ONE_IN - 1) for shape in (tree, other))
+    held = np.zeros((len(ours), tree.leaves + 1), np.int16)
+    np.cumsum(tree.holds(ours[:, None], other.order), 1, out=held[:, 1:])
+    starts, sizes = other.starts[theirs], other.sizes[theirs]
+    differences = tree.sizes[ours, None] + sizes - 2 * (held[:, starts + sizes] - held[:, starts])
+    closest, least = differences.argmin(1), differences.min(1)
+    is_match = (least <= allowed[ours]) & (least == differences.min(0)[closest])
+    found[ours[is_match] - tree.leaves] = theirs[closest[is_match]]
+    return found
 
 
 def _found_but_for_wanderers(
     tree: Shape, node: int, ranges: np.ndarray, forest: Forest
-) -> tuple[np.ndarray, np.ndarray]:
-    """Which trees have the branch's firm core, with none but a few wanderers from outside it.
+) -> np.ndarray:
+    """In each tree, the branch with this one's firm core and only a few wanderers, or -1.
 
-    Also the wanderers that often came or went. Only a document that ranges far beyond the
-    branch is a wanderer: forgiving near misses would lend support to any part of a group.
+    Only a document that ranges far beyond the branch is a wanderer: forgiving near misses
+    would lend support to any part of a group.
     """
     size, members = tree.sizes[node], tree.members(node)
     wanders = tree.holds(ranges, node) & (tree.sizes[ranges] >= min(2 * size, tree.leaves))
@@ -94,20 +122,27 @@ def _found_but_for_wanderers(
     sides = tree.children[node - tree.leaves]
     # A branch that only adds wanderers to a smaller one does not share in its support.
     if 2 * len(core) <= size or not all(tree.holds(side, core).any() for side in sides):
-        return np.zeros(len(forest.trees), bool), core[:0]
+        return np.full(len(forest.trees), -1)
 
     most_guests = min(size, tree.leaves - size) // 2
-    starts, sizes = _smallest_with(forest, core)
+    around = _smallest_with(forest, core)
+    starts, sizes = forest.starts[forest.trees, around], forest.sizes[forest.trees, around]
     steps = np.arange(size + most_guests)
     places = np.minimum(starts[:, None] + steps, tree.leaves - 1)
     leaves, is_in = forest.orders[forest.trees[:, None], places], steps < sizes[:, None]
     guests = is_in & ~tree.holds(node, leaves)
     found = (sizes <= len(steps)) & (guests.sum(1) <= most_guests)
     found &= ~(guests & ~wanders[leaves]).any(1)
+    return np.where(found, around, -1)
 
-    moves = np.bincount(leaves[is_in & found[:, None]], minlength=tree.leaves)
-    moves[members] = found.sum() - moves[members]
-    return found, np.flatnonzero(moves > (1 - _USUALLY) * len(found))
+
+def _often_moved(tree: Shape, node: int, versions: np.ndarray, forest: Forest) -> np.ndarray:
+    """Marks the documents in which the resampled versions of a branch often differ from it."""
+    trees = np.flatnonzero(versions >= 0)
+    offsets = forest.starts[trees, : tree.leaves] - forest.starts[trees, versions[trees], None]
+    is_in = (offsets >= 0) & (offsets < forest.sizes[trees, versions[trees], None])
+    moves = (is_in != tree.holds(node, np.arange(tree.leaves))).sum(0)
+    return moves > (1 - _USUALLY) * len(versions)
 
 
 def percent(share: float) -> int:

@@ -16,12 +16,17 @@ _BLOCK_DOCUMENTS = 50
 _RARE, _MOST_OF_RARE = 8, 24
 
 
+def passages_long(sample: Sample) -> np.ndarray:
+    """Each document's length, in passages. Counts alone have none, and pass for one."""
+    if sample.text is None:
+        return np.ones(len(sample.lengths))
+    characters = sum(map(len, sample.text.texts)) * sample.lengths / sample.lengths.sum()
+    return characters / _PASSAGE_CHARACTERS
+
+
 def _passage_numbers(sample: Sample) -> np.ndarray:
     """1, 2, 4, 8, 16, 24...: a stretch is whole passages, or a passage whole stretches."""
-    if sample.text is None:  # counts alone have no passages
-        return np.ones(len(sample.lengths), np.intp)
-    characters = sum(map(len, sample.text.texts)) * sample.lengths / sample.lengths.sum()
-    wanted = np.maximum(characters / _PASSAGE_CHARACTERS, 1)
+    wanted = np.maximum(passages_long(sample), 1)
     few, many = 2 ** np.rint(np.log2(wanted)), STRETCHES * np.rint(wanted / STRETCHES)
     return np.where(wanted < STRETCHES, few, many).astype(np.intp)
 

@@ -4,9 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
-from Orange.clustering.hierarchical import tree_from_linkage
 from Orange.data import Variable
-from Orange.widgets.utils.dendrogram import dendrogram_layout
 
 from ....core.groups.trees.findings import collapsed_heights
 from ....core.groups.trees.support import percent
@@ -35,12 +33,11 @@ class Classes(NamedTuple):
 
 
 def node_rows(tree: NamedTree) -> np.ndarray:
-    """How far down each node stands, in rows, by the layout of Orange's own dendrogram."""
-    shape = tree.shape
-    spans = zip(shape.starts.tolist(), (shape.starts + shape.sizes).tolist(), strict=True)
-    layout = dendrogram_layout(tree_from_linkage(tree.grown.linkage))
-    centres = {node.value.range: centre for node, (_, centre, _) in layout}
-    return np.array([centres[span] for span in spans])
+    """How far down each node stands, in rows, as in Orange's own dendrogram."""
+    rows = tree.shape.starts + 0.5
+    for node, (left, right) in enumerate(tree.shape.children, tree.shape.leaves):
+        rows[node] = (rows[left] + rows[right]) / 2
+    return rows
 
 
 @dataclass

@@ -10,6 +10,14 @@ from ..plot import BLUE, GREY, ORANGE, SERIES, faint
 from .sheet import GAP, KEY_WIDTH, MARGIN, Sheet
 
 _GOLDEN_TURN = 0.381966
+# One of these in a name would make an SVG file that no program opens.
+_NOT_IN_XML = dict.fromkeys([*range(32), 0xFFFE, 0xFFFF], " ")
+
+
+def _is_crossed(box: QRectF, xs: np.ndarray, tops: np.ndarray, bottoms: np.ndarray) -> bool:
+    """By any of these upright lines."""
+    beside = (tops < box.bottom()) & (box.top() < bottoms)
+    return bool((beside & (box.left() - 1 < xs) & (xs < box.right() + 1)).any())
 
 
 class Painting:
@@ -56,7 +64,9 @@ class Painting:
 
     def _text(self, box: QRectF, text: str, colour: QColor, side: int = Qt.AlignLeft) -> None:
         self.painter.setPen(colour)
-        self.painter.drawText(box, side | Qt.AlignVCenter | Qt.TextSingleLine, text)
+        self.painter.drawText(
+            box, side | Qt.AlignVCenter | Qt.TextSingleLine, text.translate(_NOT_IN_XML)
+        )
 
     def _bands(self) -> None:
         sheet = self.sheet
@@ -130,6 +140,9 @@ class Painting:
         near = np.abs(sheet.y - self.area.center().y()) < self.area.height() / 2 + 4 * sheet.line
         nodes = np.flatnonzero((self.figure.shown & near & (tree.shape.sizes > 1))[:-1])
         placed: list[tuple[int, QRectF]] = []
+        figure = self.figure
+        thick = np.append(np.flatnonzero(figure.firm), tree.shape.root)
+        forks = sheet.x[thick], sheet.y_of(figure.tops[thick]), sheet.y_of(figure.bottoms[thick])
         for node in nodes[np.argsort(-tree.shares[nodes], kind="stable")]:
             metrics, x, y = QFontMetricsF(self._number_font(node)), sheet.x[node], sheet.y[node]
             width = metrics.horizontalAdvance(str(percent(tree.shares[node])))
@@ -139,6 +152,8 @@ class Painting:
             in_fork = sheet.x[tree.shape.children[node - tree.shape.leaves]].min() - x
             if x - sheet.x[self.figure.parents[node]] < width + 5 < in_fork:
                 places.insert(0, QRectF(x + 3, y - height / 2, width, height))
+            clear = [box for box in places if not _is_crossed(box, *forks)]
+            places = clear or (places if figure.firm[node] else [])
             taken = [box for _, box in placed if abs(box.top() - y) < 4 * height]
             placed += [(node, box) for box in places if not any(map(box.intersects, taken))][:1]
         return placed

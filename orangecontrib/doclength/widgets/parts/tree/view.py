@@ -25,7 +25,7 @@ class PrintPng(PngFormat):
 
 
 class _Drawing(QGraphicsItem):
-    """One item for the whole tree. Orange's item for each node takes a second at 2,000 leaves."""
+    """One item for the whole tree. Orange's dendrogram stalls for 0.5 s at 2,000 leaves."""
 
     def __init__(self, sheet: Sheet) -> None:
         super().__init__()
