@@ -209,7 +209,7 @@ def picture_result():
     (rules,) = (rules for name, rules in PRESETS.items() if "Latin" in name)
     counts = NgramCounter(unit="words", spelling=Spelling(equivalences=rules))(table)
     with Workflow() as flow:
-        tree = flow.add("Document Tree", flow.source(counts), clusters_from="selected")
+        tree = flow.add("Document Tree", flow.source(counts))
         flow.wait()
         shown(tree, size=(1120, 700))
         with on_white(tree.tree_view):
