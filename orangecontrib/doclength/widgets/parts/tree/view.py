@@ -25,7 +25,7 @@ class PrintPng(PngFormat):
 
 
 class _Drawing(QGraphicsItem):
-    """One item for the whole tree. Orange's dendrogram stalls for 0.5 s at 2,000 leaves."""
+    """One item for the whole tree. Orange's dendrogram takes 0.2 s to build 2,000 leaves."""
 
     def __init__(self, sheet: Sheet) -> None:
         super().__init__()
