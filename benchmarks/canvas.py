@@ -123,4 +123,4 @@ def importing():
     heading("Start-up", "Work", "Time")
     compileall.compile_dir(Path(doclength.__file__).parent, quiet=1)  # as pip does
     times = [float(subprocess.check_output([sys.executable, "-c", IMPORT])) for _ in range(5)]
-    row("Importing the eight widgets, after Orange's own", ms(min(times)))
+    row("Importing the twelve widgets, after Orange's own", ms(min(times)))

@@ -16,7 +16,8 @@ from tests.support.made_up import number_table
 
 
 def normalizing():
-    heading("Normalizing 10,000 × 1,000", "Method", "Ours", "scikit-learn and a Table", "Ratio")
+    columns = "Method", "Table", "Ours", "scikit-learn and a Table", "Ratio"
+    heading("Normalizing 10,000 × 1,000", *columns)
     table = number_table(np.random.default_rng(0).poisson(2, (10_000, 1000)))
     for method, norm in (("probability", "l1"), ("cosine", "l2")):
 
@@ -24,9 +25,10 @@ def normalizing():
             domain = Domain([ContinuousVariable(v.name) for v in table.domain.attributes])
             return Table.from_numpy(domain, sklearn.preprocessing.normalize(table.X, norm))
 
-        ours = best_of(9, lambda m=method: doclength.LengthNormalizer(m)(table))
-        theirs = best_of(9, peer)
-        row(method, ms(ours), ms(theirs), f"{theirs / ours:.2f}")
+        theirs, step = best_of(9, peer), doclength.LengthNormalizer(method)
+        for kind, data in (("with a record", doclength.declare_table(table)), ("without", table)):
+            ours = best_of(9, lambda step=step, data=data: step(data))
+            row(method, kind, ms(ours), ms(theirs), f"{theirs / ours:.2f}")
 
 
 def _features(times, scratch):

@@ -9,8 +9,6 @@ from functools import cache
 from itertools import islice
 from typing import NamedTuple
 
-from bs4.dammit import UnicodeDammit
-
 from ..errors import InputError
 from ..phrases import counted, listed
 from ..progress import Progress, no_progress
@@ -48,6 +46,8 @@ def decode(
 
     So naming one for the old files of a folder does not garble its new ones.
     """
+    from bs4.dammit import UnicodeDammit  # here, or it would slow Orange's start
+
     sample = raw if len(raw) <= _SAMPLE else _sample(raw)
     # UTF-16 with no byte-order mark can be valid UTF-8, but for its zeros.
     likely = [] if 0 in sample and _is_wide(sample) else ["utf-8"]

@@ -95,7 +95,9 @@ def _with_numbers(data: Table, excluded: tuple[str, ...], notes: list[str]) -> T
 
 def _without_blanks(table: Table) -> Table:
     """Rows and columns with no number at all, such as a separator at each line's end leaves."""
-    if sp.issparse(table.X) or np.isfinite(row_sums(table.X)).all() or length_columns(table):
+    if sp.issparse(table.X) or not (np.isnan(table.X[:1]).any() or np.isnan(table.X[:, :1]).any()):
+        return table
+    if length_columns(table):
         return table
     filled = ~np.isnan(table.X)
     features = [v for v, used in zip(table.domain.attributes, filled.any(0), strict=True) if used]
@@ -179,6 +181,8 @@ def _total_column(variables: list[Variable], values: Matrix) -> Variable | None:
         return None
     index = int(column_sums(values[:_SAMPLED]).argmax())
     own = dense(values[:, [index]])[:, 0]
+    if exceeds(row_sums(values[:_SAMPLED]), 2 * own[:_SAMPLED]).any():
+        return None
     others = row_sums(values) - own
     is_sum = len(variables) > 2 and len(own) > 1 and own.any() and np.array_equal(own, others)
     is_named = doubts.names_a_length(variables[index].name)
