@@ -18,6 +18,7 @@ from orangecontrib.doclength import (
 from tests.support.canvas import Workflow
 
 SAVED = Path(__file__).parent / "saved" / "1.0.0"
+SECOND = SAVED.with_name("1.1.0")
 LENGTHS = [529, 307, 359, 461]
 # What each widget of the workflow must report having done.
 PHRASES = [
@@ -32,19 +33,23 @@ PHRASES = [
 ]
 
 
+def opened_whole(flow, path):
+    """The widgets, once each is seen to hold every setting that was saved for it."""
+    stored = [ast.literal_eval(p.text) for p in ElementTree.parse(path).iter("properties")]
+    widgets = [flow.scheme.widget_for_node(node) for node in flow.scheme.nodes]
+    for widget, settings in zip(widgets, stored, strict=True):
+        del settings["__version__"]
+        if isinstance(settings.get("selection_among"), int):
+            del settings["selection_among"]  # a number of rows becomes their signature
+        assert {name: getattr(widget, name) for name in settings} == settings
+    return widgets
+
+
 def test_a_workflow_with_every_setting_changed(slot_errors):
     path = SAVED / "every-setting.ows"
-    stored = [ast.literal_eval(p.text) for p in ElementTree.parse(path).iter("properties")]
     with Workflow(path) as flow:
-        assert len(flow.scheme.nodes) == len(stored) == 8
-        for node, settings in zip(flow.scheme.nodes, stored, strict=True):
-            widget = flow.scheme.widget_for_node(node)
-            del settings["__version__"]
-            settings.pop("selection_among", None)  # a number of rows becomes their signature
-            assert {name: getattr(widget, name) for name in settings} == settings
-        methods = [flow.scheme.widget_for_node(node).outcome.methods for node in flow.scheme.nodes]
-        for method, phrase in zip(methods, PHRASES, strict=True):
-            assert phrase in method
+        for widget, phrase in zip(opened_whole(flow, path), PHRASES, strict=True):
+            assert phrase in widget.outcome.methods
 
 
 @pytest.mark.parametrize("name", ["counts.tab", "residuals.tab", "residuals.pkl"])
@@ -81,3 +86,33 @@ def test_an_old_threshold_holds_for_its_own_documents_only():
 def test_the_classes_of_old_learners_are_found(name):
     module, _, own_name = f"orangecontrib.doclength.{name}".rpartition(".")
     assert pickle.loads(f"c{module}\n{own_name}\n.".encode()).__name__ == own_name
+
+
+def test_a_workflow_of_all_twelve_widgets(slot_errors):
+    path = SECOND / "every-setting.ows"
+    with Workflow(path) as flow:
+        *linked, asked = opened_whole(flow, path)
+        assert len({widget.name for widget in linked}) == 12
+        assert all(widget.outcome.methods and not widget.Error.active for widget in linked)
+        flow.link(flow.source(Table.from_file(str(SECOND / "rates.csv"))), asked)
+        assert flow.output(asked).get_column("Size").tolist() == [200, 400, 1000]
+
+
+@pytest.mark.parametrize("name", ["words.tab", "residuals.xlsx", "residuals.pkl"])
+def test_tables_with_a_record(name):
+    table = Table.from_file(str(SECOND / name))
+    estimate = SampleSizeThreshold(tolerance=3, variables=10).estimate
+    assert estimate(table).length == pytest.approx(79.832474)
+    kept = ShortDocumentFilter()(table)
+    assert "counting þ as th" in methods_paragraph(kept)
+    assert "shorter than 80 words, a threshold given by Moisl's rule" in methods_paragraph(kept)
+    again = read_folder(SECOND / "texts").transform(kept.domain)
+    np.testing.assert_allclose(again.X, table.X, atol=1e-5)
+
+
+def test_a_pickled_placer():
+    model, texts = (
+        pickle.loads((SECOND / "placer.pkcls").read_bytes()),
+        read_folder(SECOND / "texts"),
+    )
+    assert model(texts).tolist() == texts.Y.tolist()
