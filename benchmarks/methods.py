@@ -13,6 +13,7 @@ from sklearn.metrics import adjusted_rand_score
 from benchmarks.timing import heading, row
 from orangecontrib.doclength import count_ngrams, normalize
 from orangecontrib.doclength.core.groups.passages import stretch_of
+from orangecontrib.doclength.core.matrices import most_frequent
 from orangecontrib.doclength.core.reading.folder import load_folder
 from tests.support.corpora import load
 
@@ -38,8 +39,7 @@ class Passages:
 
 
 def cosine_delta(counts, columns):
-    frequent = np.argsort(-counts.sum(0), kind="stable")[: np.count_nonzero(counts.sum(0))]
-    shares = normalize(counts)[:, frequent[:columns]]
+    shares = normalize(counts)[:, most_frequent(counts)[:columns]]
     scores = (shares - shares.mean(0)) / shares.std(0)
     return scores / np.linalg.norm(scores, axis=1, keepdims=True)
 

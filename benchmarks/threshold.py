@@ -2,11 +2,12 @@
 
 import sys
 from functools import cache
+from itertools import chain, pairwise
 
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from benchmarks.methods import DRAWS, Passages, labelled
+from benchmarks.methods import DRAWS, labelled
 from benchmarks.timing import heading, row
 from orangecontrib.doclength import (
     count_ngrams,
@@ -15,7 +16,9 @@ from orangecontrib.doclength import (
     normalize,
     reliability,
 )
+from orangecontrib.doclength.core.counting.roles import as_counted
 from orangecontrib.doclength.core.matrices import most_frequent
+from orangecontrib.doclength.core.text.letters import split_units
 from tests.support.corpora import load
 from tests.support.populations import Resampled, Simulated, both_rules, try_intervals
 
@@ -23,16 +26,41 @@ TRIALS = 300
 SIZES = (9, 20, 75)
 
 
+class PairSequences:
+    """`sequences` holds each text as the columns of its letter pairs, in their order."""
+
+    def __init__(self, texts):
+        self.counts = count_ngrams(texts)
+        self.width = self.counts.matrix.shape[1]
+        column_of = {pair: column for column, pair in enumerate(self.counts.features)}
+
+        @cache
+        def columns(word):
+            return [column_of[a + b] for a, b in pairwise(split_units(word))]
+
+        words = (as_counted(text, self.counts.options).split() for text in texts)
+        self.sequences = [np.fromiter(chain.from_iterable(map(columns, w)), int) for w in words]
+
+    def draw(self, low, high, random, parts=1):
+        """One passage of log-uniform length, in letter pairs, from each part of each text."""
+        rows = []
+        for sequence in (p for s in self.sequences for p in np.array_split(s, parts)):
+            size = min(len(sequence), int(np.exp(random.uniform(np.log(low), np.log(high)))))
+            start = random.integers(len(sequence) - size + 1)
+            rows.append(np.bincount(sequence[start : start + size], minlength=self.width))
+        return np.array(rows)
+
+
 @cache
-def passages_of(name):
-    return Passages(load(name)[0])
+def pairs_of(name):
+    return PairSequences(load(name)[0])
 
 
 @cache
 def populations():
     random = np.random.default_rng(0)
     real = {
-        name: Resampled(passages_of(name).counts.matrix.toarray())
+        name: Resampled(pairs_of(name).counts.matrix.toarray())
         for name in ("middle-english", "old-english-poems", "federalist")
     }
     return {
@@ -43,7 +71,7 @@ def populations():
         "one shared cause": Simulated(1000, 20_000, 0.2, factors=1),
         "three shared causes, uneven": Simulated(200, 50_000, 0.2, factors=3),
         **real,
-        "passages of novels": Resampled(passages_of("novels").draw(500, 10_000, random, 20)),
+        "passages of novels": Resampled(pairs_of("novels").draw(500, 10_000, random, 20)),
     }
 
 
@@ -100,7 +128,7 @@ def stated_reliability():
     columns = "Pairs", "Stated", "Error on shuffled text", "Adjacent passages", "Noise understated"
     heading("Reliability, and how well two samples of a text agree", "Corpus", *columns)
     for name in ("middle-english", "old-english-poems", "federalist", "novels"):
-        source = passages_of(name)
+        source = pairs_of(name)
         for size in (500, 2000, 10_000):
             texts = [s for s in source.sequences if len(s) >= 2 * size]
             if len(texts) < 20:
@@ -135,7 +163,7 @@ def stated_reliability():
 
 
 def stability():
-    novels = passages_of("novels")
+    novels = pairs_of("novels")
     heading(
         "75 novels, then with 75 fragments",
         "Threshold",
@@ -184,7 +212,7 @@ def misplacement():
     ):
         texts, labels = labelled(name, key)
         cases[f"{name}, {key}"] = count_ngrams(texts).matrix.toarray(), labels
-    excerpts = passages_of("novels").draw(1000, 100_000, np.random.default_rng(0))
+    excerpts = pairs_of("novels").draw(1000, 100_000, np.random.default_rng(0))
     cases["novel excerpts, author"] = excerpts, labelled("novels", "author")[1]
     for title, (counts, labels) in cases.items():
         wrong = misplaced(counts, labels)
