@@ -4,7 +4,7 @@ import csv
 
 import numpy as np
 import pytest
-from Orange.data import ContinuousVariable, Table
+from Orange.data import ContinuousVariable, Domain, Table
 
 from orangecontrib.doclength import (
     InputError,
@@ -15,6 +15,7 @@ from orangecontrib.doclength import (
     declare_table,
     estimate_threshold,
 )
+from orangecontrib.doclength.tables.frequencies import read_frequencies
 from tests.support.files import reopened
 from tests.support.made_up import dialect_table, log_uniform, number_table, simulated_counts
 
@@ -244,3 +245,12 @@ def test_the_shared_cases(corpora, name, answer, expected):
             threshold_of(table)
         table = declare_table(table, **answer)
     assert threshold_of(table) == pytest.approx(expected, abs=0.5)
+
+
+def test_words_that_differ_only_in_brackets_stay_apart_at_every_step():
+    words = ["that (conj)", "that (pron)", *WORDS[2:]]
+    domain = Domain(list(map(ContinuousVariable, words)))
+    first = SampleSizeThreshold()(Table.from_numpy(domain, COUNTS.astype(float)))
+    second = read_frequencies(first)
+    assert second.feature_names == words
+    assert np.array_equal(second.counts(), COUNTS)

@@ -1,5 +1,6 @@
 """New tables from old, keeping ids, weights, class, and a Corpus a Corpus."""
 
+import re
 from collections.abc import Collection, Iterable, Sequence
 from copy import deepcopy
 from typing import Any
@@ -16,6 +17,8 @@ from .model.labels import role_of, with_role
 
 Column = tuple[Variable, Any]
 
+_CLASH_NUMBERS = re.compile(r"(?: \(\d+\))+$")
+
 
 def free_name(variables: Iterable[Variable], name: str) -> str:
     similar = [variable.name for variable in variables if variable.name.startswith(name)]
@@ -24,7 +27,7 @@ def free_name(variables: Iterable[Variable], name: str) -> str:
 
 def wanted_name(variable: Variable) -> str:
     """The name without the number that a clash with another column added."""
-    return variable.name.split(" (")[0]
+    return _CLASH_NUMBERS.sub("", variable.name)
 
 
 def meta_columns(data: Table, without: Collection[Variable] = ()) -> list[Column]:
