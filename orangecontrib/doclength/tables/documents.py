@@ -8,7 +8,7 @@ from Orange.data import Table, Variable
 
 from ..core.errors import InputError
 from ..core.phrases import listed
-from .model.labels import role_of
+from .model.labels import is_marked_text, is_marked_title, role_of
 from .model.record import length_columns, read_record
 from .model.scales import is_frequency
 
@@ -73,10 +73,10 @@ def find_text_column(data: Table, name: str, *, brief: bool = False) -> Variable
         return named
     chosen = choose_text_column(data)
     lower = chosen.name.lower()
-    is_name = role_of(chosen) or lower in (*_TITLE_NAMES, "path") or chosen.attributes.get("title")
+    is_name = role_of(chosen) or lower in (*_TITLE_NAMES, "path") or is_marked_title(chosen)
     if not is_name and (_is_long(data, chosen) or (brief and _could_be_text(chosen))):
         return chosen
-    return named or (chosen if lower in _TEXT_NAMES or chosen.attributes.get("include") else None)
+    return named or (chosen if lower in _TEXT_NAMES or is_marked_text(chosen) else None)
 
 
 def holds_counts(data: Table) -> bool:
@@ -111,7 +111,7 @@ def _could_be_text(variable: Variable) -> bool:
 
 def declared_texts(data: Table) -> list[Variable]:
     """The text features of a Corpus, or the columns that a file marks as such."""
-    marked = [v for v in data.domain.metas if v.attributes.get("include") in (True, "True")]
+    marked = list(filter(is_marked_text, data.domain.metas))
     candidates = text_columns(data)
     return [v for v in getattr(data, "text_features", marked) if v in candidates]
 
@@ -194,7 +194,7 @@ def title_column(data: Table) -> Variable | None:
     by_name = {variable.name.lower(): variable for variable in candidates}
     preferred = [
         *(v for v in candidates if role_of(v) == "excerpt"),
-        *(v for v in candidates if v.attributes.get("title") in (True, "True")),
+        *filter(is_marked_title, candidates),
         *(by_name[name] for name in _TITLE_NAMES if name in by_name),
     ]
     if preferred:

@@ -15,7 +15,7 @@ from ..core.threshold.verdict import judge_cut
 from .building import annotated, take_rows
 from .frequencies import Frequencies, script_frequencies
 from .methods import with_step
-from .model.labels import role_of
+from .model.labels import metas_in_role
 from .model.record import RecordedThreshold, fingerprint
 from .notes import warn_of
 from .thresholds import KEEP_SHORT_ONES, bias_warning, counted_corpus
@@ -93,7 +93,7 @@ def _saved_with_these(
     source: Frequencies, corpus: CountedCorpus | None, recorded: RecordedThreshold
 ) -> bool:
     """1.0.0 saved no fingerprint, but the reliabilities that came with a threshold are one."""
-    saved = [v for v in source.table.domain.metas if role_of(v) == "reliability"]
+    saved = metas_in_role(source.table, "reliability")
     if recorded.fingerprint or not saved or corpus is None:
         return False
     return np.allclose(source.table.get_column(saved[0]), Noise(corpus).reliability(), atol=1e-5)

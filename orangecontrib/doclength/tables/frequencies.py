@@ -25,7 +25,7 @@ from .documents import Names
 from .foreign import bags
 from .foreign.answers import UNANSWERED, Answers
 from .grouping import source_variable
-from .model.labels import digest, role_of
+from .model.labels import digest, metas_in_role
 from .model.record import Record, RecordedThreshold, fingerprint, read_record, recording
 from .model.scales import DIVISOR
 from .notes import warn_of
@@ -118,7 +118,7 @@ class Frequencies:
             return self.values
         divisors = self.lengths
         if self.normalization.method in DIVIDED_BY_NORM:
-            columns = [v for v in self.table.domain.metas if role_of(v) == "divisor"]
+            columns = metas_in_role(self.table, "divisor")
             if not columns:
                 raise InputError(
                     f"The “{DIVISOR}” column, which leads back to the counts, is gone. Keep "

@@ -10,7 +10,7 @@ from ..core.errors import InputError
 from ..core.labels import group_codes
 from ..core.phrases import listed
 from .documents import categories, labels
-from .model.labels import role_of
+from .model.labels import metas_in_role, role_of
 
 # What Orange calls clusters, and selections made in a plot.
 _FOUND_NAME = re.compile(r"(Cluster|Selected)\b")
@@ -47,7 +47,7 @@ def first_class(data: Table) -> Variable | None:
 
 def source_variable(data: Table) -> Variable | None:
     """The column that says which text each excerpt was cut from."""
-    return next((v for v in data.domain.metas if role_of(v) == "source" and v.is_discrete), None)
+    return next((v for v in metas_in_role(data, "source") if v.is_discrete), None)
 
 
 def find_column(data: Table, column: str | Variable) -> Variable:

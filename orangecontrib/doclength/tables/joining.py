@@ -19,7 +19,7 @@ from .frequencies import Frequencies, script_frequencies
 from .grouping import Grouping, find_column, first_class
 from .joined_rows import joined_table, running_texts
 from .methods import with_step
-from .model.labels import role_of
+from .model.labels import metas_in_role
 from .notes import warn_of
 
 Length = float | Literal["threshold"]
@@ -47,8 +47,7 @@ class Joined:
 
     @property
     def part_names(self) -> np.ndarray:
-        metas = self.table.domain.metas
-        return self.table.get_column(next(v for v in metas if role_of(v) == "parts"))
+        return self.table.get_column(metas_in_role(self.table, "parts")[0])
 
     @property
     def short(self) -> np.ndarray:

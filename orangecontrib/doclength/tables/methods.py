@@ -10,6 +10,7 @@ from Orange.data import Table
 from ..core.phrases import counted
 from .building import meta_columns, rebuilt
 from .model.history import Step, read_history, with_history
+from .model.labels import is_marked_text
 from .model.record import is_length
 
 Source = Literal["moisl", "burrows", "evert", "singhal", "benjamini"]
@@ -53,7 +54,7 @@ def with_step(
         # The columns that a user is least likely to drop.
         keeper = max(
             range(len(metas)),
-            key=lambda i: (is_length(metas[i][0]), "include" in metas[i][0].attributes),
+            key=lambda i: (is_length(metas[i][0]), is_marked_text(metas[i][0])),
         )
         metas[keeper] = with_history(metas[keeper][0], steps), metas[keeper][1]
     return rebuilt(table, metas=metas)

@@ -16,7 +16,7 @@ from .building import annotated, number_column, rebuilt
 from .documents import categories
 from .frequencies import Frequencies, script_frequencies
 from .methods import with_step
-from .model.labels import role_of
+from .model.labels import metas_in_role, role_of
 from .notes import warn_of
 
 METHOD_NAMES = {"observed": "Moisl's rule", "corrected": "the noise-corrected rule"}
@@ -84,7 +84,7 @@ def _rule_sentence(threshold: Threshold) -> str:
 
 
 def is_joined(source: Frequencies) -> bool:
-    return any(role_of(variable) == "parts" for variable in source.table.domain.metas)
+    return bool(metas_in_role(source.table, "parts"))
 
 
 def threshold_warnings(source: Frequencies, threshold: Threshold, verdict: Verdict) -> list[str]:

@@ -19,7 +19,7 @@ class Step(NamedTuple):
 
 def read_history(data: Table) -> list[Step]:
     steps = [Step(*saved) for v in data.domain.metas for saved in unpacked(_STEP, v)]
-    return sorted({(step.order, step.sentence): step for step in steps}.values(), key=_place)
+    return sorted({_place(step): step for step in steps}.values(), key=_place)
 
 
 def _place(step: Step) -> tuple[int, str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from typing import Any
 from urllib.parse import quote, unquote
 
-from Orange.data import Variable
+from Orange.data import Table, Variable
 
 _ROLE = "doclength"
 # Orange evaluates a saved value unless it starts with a letter, and splits it at spaces.
@@ -29,6 +29,20 @@ def unlabelled(variable: Variable, *keys: str) -> Variable:
 def role_of(variable: Variable) -> str | None:
     """Which of our meta columns this is, whatever it is now called."""
     return variable.attributes.get(_ROLE)
+
+
+def metas_in_role(data: Table, role: str) -> list[Variable]:
+    return [variable for variable in data.domain.metas if role_of(variable) == role]
+
+
+def is_marked_title(variable: Variable) -> bool:
+    """By the attribute from which a Corpus takes its titles."""
+    return variable.attributes.get("title") in (True, "True")
+
+
+def is_marked_text(variable: Variable) -> bool:
+    """By the attribute from which a Corpus takes its text."""
+    return variable.attributes.get("include") in (True, "True")
 
 
 def with_role(variable: Variable, role: str) -> Variable:

@@ -39,7 +39,7 @@ class RecordedThreshold:
     length: float | None = None  # None: the method found that no length is enough
     method: str
     documents: int | None = None  # how many it was found on; 1.0.0 did not say
-    fingerprint: str | None = None  # of the rows that it holds for; nor this
+    fingerprint: str | None = None  # of the rows that it holds for; 1.0.0 did not say
     variables: int = DEFAULT_VARIABLES
     helps: bool | None = None  # the verdict on filtering at it; 1.0.0 did not say
 
