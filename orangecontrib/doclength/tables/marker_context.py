@@ -10,7 +10,8 @@ from ..core.markers.context import Carriers, Line, WordList, lines_in_context
 from ..core.matrices import dense
 from ..core.progress import Progress, no_progress
 from .computed import counting_behind
-from .markers import RATES_PER, Evidence, Marking
+from .evidence import Evidence
+from .markers import RATES_PER, Marking
 
 
 class MarkerInContext(NamedTuple):

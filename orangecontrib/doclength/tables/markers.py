@@ -7,16 +7,14 @@ import numpy as np
 from Orange.data import DiscreteVariable, Domain, StringVariable, Table, Variable
 
 from ..core.errors import InputError
-from ..core.groups.passages import CountedText
-from ..core.groups.sources import find_sources
 from ..core.markers.chance import FALSE_DISCOVERY_RATE
 from ..core.markers.ranking import FEWEST_DOCUMENTS, Markers, find_markers
-from ..core.matrices import Matrix
 from ..core.phrases import counted, listed
-from ..core.progress import Progress, no_progress, stage
+from ..core.progress import Progress, no_progress
 from .building import meta_array, number_column, rebuilt
 from .documents import categories
-from .frequencies import Frequencies, script_frequencies
+from .evidence import Evidence, gather_evidence
+from .frequencies import script_frequencies
 from .grouping import (
     Grouping,
     find_column,
@@ -37,25 +35,6 @@ def automatic_groups(data: Table) -> Variable | None:
     """The latest clusters, or else the class, or else the only column of groups."""
     own = [variable for variable in categories(data) if role_of(variable) is None]
     return last_clusters(data) or first_class(data) or (own[0] if len(own) == 1 else None)
-
-
-@dataclass(frozen=True, eq=False)
-class Evidence:
-    """What does not depend on the groups."""
-
-    source: Frequencies
-    counts: Matrix
-    text: CountedText | None
-    sources: np.ndarray
-    copies: np.ndarray
-
-    @classmethod
-    def of(cls, source: Frequencies, progress: Progress = no_progress) -> "Evidence":
-        counts = source.counts(stage(progress, 0, 0.1))
-        text = source.text(stage(progress, 0.1, 0.6))
-        texts = text.texts if text else None
-        found = find_sources(counts, texts, source.sources(), stage(progress, 0.6, 1))
-        return cls(source, counts, text, found.codes, found.copies)
 
 
 @dataclass(frozen=True, eq=False)
@@ -246,7 +225,7 @@ def group_markers(
     source = script_frequencies(table, length)
     variable = automatic_groups(source.table) if by is None else find_column(source.table, by)
     marking = mark_groups(
-        Evidence.of(source), variable, group=group, against=against, test=test, seed=seed
+        gather_evidence(source), variable, group=group, against=against, test=test, seed=seed
     )
     notes = marking.warnings() + marking.notes()
     if test is None and not marking.is_tested:

@@ -11,11 +11,11 @@ from Orange.widgets.widget import Output
 from ..core.markers.chance import FALSE_DISCOVERY_RATE
 from ..core.phrases import counted, listed
 from ..core.progress import Progress, stage
+from ..tables.evidence import gather_evidence
 from ..tables.frequencies import Frequencies
 from ..tables.marker_context import MarkerInContext, marker_in_context, words_behind
 from ..tables.markers import (
     RATES_PER,
-    Evidence,
     Marking,
     automatic_groups,
     mark_groups,
@@ -115,7 +115,7 @@ class OWGroupMarkers(FrequencyWidget):
 
         def run(source: Frequencies, progress: Progress) -> Outcome:
             evidence = evidence_memo.get(
-                source, lambda: Evidence.of(source, stage(progress, 0, 0.2))
+                source, lambda: gather_evidence(source, stage(progress, 0, 0.2))
             )
             marking = marking_memo.get(
                 (evidence, variable and variable.name, options),

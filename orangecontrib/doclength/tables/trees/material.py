@@ -1,40 +1,30 @@
 """What every tree of one table starts from, whatever its settings."""
 
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
-from ...core.groups.passages import CountedText
-from ...core.groups.sources import find_sources
 from ...core.groups.trees.growing import GrownTree, TreeOptions, require_tree_size
 from ...core.matrices import Matrix, column_sums
 from ...core.progress import Progress, stage
 from ...core.threshold.rule import CountedCorpus, Rule, Threshold
 from ...core.threshold.verdict import judge
+from ..evidence import Evidence, gather_evidence
 from ..frequencies import Frequencies
 from ..thresholds import METHOD_NAMES
 
 
-class Material(NamedTuple):
-    """Copies and excerpts of one text share a code in `sources`."""
-
-    source: Frequencies
-    counts: Matrix
-    text: CountedText | None
-    sources: np.ndarray
-    copies: np.ndarray
+@dataclass(frozen=True, eq=False)
+class Material(Evidence):
     threshold: float | None
     threshold_method: str
 
     @classmethod
     def of(cls, source: Frequencies, progress: Progress) -> "Material":
         require_tree_size(len(source.lengths))
-        counts = source.counts(stage(progress, 0, 0.1))
-        text = source.text(stage(progress, 0.1, 0.6))
-        texts = text.texts if text else None
-        found = find_sources(counts, texts, source.sources(), stage(progress, 0.6, 0.9))
-        threshold = _threshold(source, counts, stage(progress, 0.9, 1))
-        return cls(source, counts, text, found.codes, found.copies, *threshold)
+        evidence = gather_evidence(source, stage(progress, 0, 0.9))
+        length, method = _threshold(source, evidence.counts, stage(progress, 0.9, 1))
+        return cls(**vars(evidence), threshold=length, threshold_method=method)
 
     def grow(self, options: TreeOptions, progress: Progress) -> GrownTree:
         return GrownTree(self.counts, self.source.lengths, self.text, options, progress)
