@@ -14,6 +14,7 @@ from orangecontrib.doclength import (
 )
 from orangecontrib.doclength.core.counting import habits
 from orangecontrib.doclength.tables.frequencies import script_frequencies
+from orangecontrib.doclength.tables.placing import counted_alike
 from tests.support.corpora import load
 from tests.support.files import reopened
 from tests.support.made_up import text_table
@@ -50,7 +51,7 @@ def test_a_saved_table_of_words_still_knows_how_it_was_counted(tmp_path):
     again = script_frequencies(reopened(table, tmp_path / "words.tab"), None)
     assert (again.unit, again.lengths.tolist()) == ("words", [1500] * 3)
     new = text_table([f"{again.feature_names[1]} and so on".upper()])
-    counts, lengths = again.counts_in(new)
+    counts, lengths, _ = counted_alike(again, new)
     assert (counts[0, 1] >= 1, lengths.tolist()) == (True, [4])
 
 

@@ -10,7 +10,7 @@ import scipy.sparse as sp
 from Orange.data import ContinuousVariable, Domain, Table, Variable
 from Orange.data.util import get_unique_names
 
-from ..core.errors import LimitError
+from ..core.errors import InputError, LimitError
 from ..core.limits import DENSE_OUTPUT_CELLS, MAX_TABLE_COLUMNS
 from ..core.matrices import Matrix, dense
 from .model.labels import role_of, with_role
@@ -67,14 +67,18 @@ def with_meta(data: Table, variable: Variable) -> Table:
     return rebuilt(data, metas=metas)
 
 
+def own_column(variable: Variable, taken: Iterable[Variable]) -> Variable:
+    """A copy under a free name, whose role is the name that it was meant to have."""
+    return with_role(variable.copy(name=free_name(taken, variable.name)), variable.name.lower())
+
+
 def annotated(data: Table, columns: Sequence[Column]) -> Table:
     """Adds metas, in place of those that an earlier run of the same step added."""
     roles = {variable.name.lower() for variable, _ in columns}
     metas = meta_columns(data, [v for v in data.domain.metas if role_of(v) in roles])
     for variable, values in columns:
         taken = [*data.domain.variables, *(v for v, _ in metas)]
-        named = variable.copy(name=free_name(taken, variable.name))
-        metas.append((with_role(named, variable.name.lower()), values))
+        metas.append((own_column(variable, taken), values))
     return rebuilt(data, metas=metas)
 
 
@@ -91,6 +95,16 @@ def take_rows(data: Table, chosen: np.ndarray) -> Table:
     if transformed := getattr(data, "_pp_documents", None):
         table.pp_documents = [transformed[row] for row in rows]
     return table
+
+
+def rows_if_any(data: Table, chosen: np.ndarray) -> Table | None:
+    """For an output, which sends nothing in place of an empty table."""
+    return take_rows(data, chosen) if chosen.any() else None
+
+
+def require_rows(data: Table) -> None:
+    if not len(data):
+        raise InputError("The table has no rows.")
 
 
 def as_output(values: Matrix) -> Matrix:

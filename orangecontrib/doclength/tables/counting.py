@@ -15,7 +15,15 @@ from ..core.errors import InputError
 from ..core.phrases import counted
 from ..core.progress import Progress, no_progress, stage
 from ..core.text.spelling import AS_WRITTEN, Spelling
-from .building import Column, as_output, free_name, meta_columns, rebuilt, require_table_width
+from .building import (
+    Column,
+    as_output,
+    free_name,
+    meta_columns,
+    rebuilt,
+    require_rows,
+    require_table_width,
+)
 from .characters import character_warnings
 from .computed import EXTRA, ComputedColumn, Counting
 from .documents import Names, choose_text_column, has_tokens, preprocessed_texts, read_whole_texts
@@ -117,8 +125,7 @@ class CountedTexts:
 def choose_texts(
     data: Table, text: str | None, preprocessed: bool, progress: Progress = no_progress
 ) -> ChosenTexts:
-    if not len(data):
-        raise InputError("The table has no rows.")
+    require_rows(data)
     column = choose_text_column(data, text)
     texts = preprocessed_texts(data) if preprocessed else read_whole_texts(data, column)
     return ChosenTexts(data, column, preprocessed, texts, take_census(texts, progress))

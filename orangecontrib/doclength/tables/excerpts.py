@@ -11,7 +11,7 @@ from ..core.labels import group_codes
 from ..core.phrases import counted
 from ..core.progress import Progress, no_progress, stage
 from ..core.text.excerpts import Excerpts, Mode, Remainder, Unit, cut_excerpts
-from .building import Column, number_column
+from .building import Column, number_column, require_rows
 from .counting import descriptive_columns
 from .documents import Names, choose_text_column, read_texts, read_whole_texts
 from .grouping import source_variable
@@ -67,8 +67,7 @@ def cut_table(
     data: Table, column: str | None, cutting: Cutting, progress: Progress = no_progress
 ) -> tuple[Table, Excerpts]:
     """Each excerpt has its text's class and metas, and an id of its own."""
-    if not len(data):
-        raise InputError("The table has no rows.")
+    require_rows(data)
     text = choose_text_column(data, column)
     texts = read_whole_texts(data, text)
     excerpts = cut_excerpts(texts, **vars(cutting), progress=stage(progress, 0, 0.5))

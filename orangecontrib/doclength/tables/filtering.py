@@ -12,7 +12,7 @@ from ..core.progress import Progress, no_progress
 from ..core.threshold.noise import Noise
 from ..core.threshold.rule import DEFAULT_VARIABLES, CountedCorpus, is_short
 from ..core.threshold.verdict import judge_cut
-from .building import annotated, take_rows
+from .building import annotated, require_rows, take_rows
 from .frequencies import Frequencies, script_frequencies
 from .methods import with_step
 from .model.labels import metas_in_role
@@ -53,8 +53,7 @@ def decide(
     source: Frequencies, corpus: CountedCorpus | None, own: float | None, anyway: bool
 ) -> Filtering:
     """The user's `own` threshold always applies; the recorded one, if it helps or `anyway`."""
-    if not len(source.table):
-        raise InputError("The table has no rows.")
+    require_rows(source.table)
     if own is not None:
         return _applied(source, corpus, RecordedThreshold(length=own, method=""), "")
     recorded = source.record.threshold

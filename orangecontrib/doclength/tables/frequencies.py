@@ -19,7 +19,7 @@ from ..core.phrases import counted
 from ..core.progress import Progress, no_progress
 from ..core.scaling.normalization import DIVIDED_BY_NORM, Normalization
 from ..core.scaling.recovery import recover_counts
-from .building import with_meta
+from .building import require_rows, with_meta
 from .computed import count_behind, counting_behind, feature_name
 from .documents import Names
 from .foreign import bags
@@ -103,8 +103,7 @@ class Frequencies:
         return self.recording(table, threshold=threshold)
 
     def require_usable(self) -> None:
-        if not len(self.table):
-            raise InputError("The table has no rows.")
+        require_rows(self.table)
         if not self.variables:
             raise InputError(NO_COUNTS)
         refuse_missing(self.table, self.survey)
@@ -170,9 +169,7 @@ class Frequencies:
         return None if texts is None else CountedText(texts, count)
 
     def counts_in(self, other: Table) -> tuple[Matrix, np.ndarray]:
-        """The documents of any table, texts or counts, in this one's columns; and their lengths."""
-        if text := self.text_in(other):
-            return text.recount(text.texts, no_progress)
+        """The counts that a table with no texts holds, in this one's columns; and its lengths."""
         if not other.domain.attributes:
             raise InputError(
                 "The new documents have no text to count."

@@ -13,6 +13,7 @@ from ..core.phrases import counted, shown_threshold
 from ..core.progress import Progress, no_progress, stage
 from ..core.text.excerpts import UNITS, Unit
 from ..core.text.joining import add_rows, agreed, by_group, up_to_length
+from .building import require_rows
 from .documents import Names, has_tokens, holds_counts, read_whole_texts
 from .excerpts import overlapping
 from .frequencies import Frequencies, script_frequencies
@@ -77,8 +78,7 @@ def join_table(
 ) -> Joined:
     """Joins each group of `by` whole, or its neighbours until they are `at_least` so long."""
     counts, data = (source, source.table) if isinstance(source, Frequencies) else (None, source)
-    if not len(data):
-        raise InputError("The table has no rows.")
+    require_rows(data)
     if by is None and at_least is None:
         raise InputError("Choose the column whose groups are to be joined.")
     length = _wanted_length(counts, at_least)

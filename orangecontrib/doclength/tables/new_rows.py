@@ -7,8 +7,8 @@ import numpy as np
 from Orange.data import Domain, StringVariable, Table, Variable
 
 from ..core.matrices import Matrix
-from .building import Column, free_name, meta_array
-from .model.labels import labelled, unlabelled, with_role
+from .building import Column, meta_array, own_column
+from .model.labels import labelled, unlabelled
 
 
 def as_text(variable: Variable, texts: Sequence[str]) -> Column:
@@ -39,8 +39,7 @@ def new_documents(
     title = labelled(StringVariable(names[0]), title=True), np.array(names[1], object)
     for variable, column in (*added, title):
         taken = [*attributes, *class_vars, *(v for v, _ in columns)]
-        named = variable.copy(name=free_name(taken, variable.name))
-        columns.append((with_role(named, variable.name.lower()), column))
+        columns.append((own_column(variable, taken), column))
     columns.insert(0, columns.pop())
     table = type(data).from_numpy(
         Domain(attributes, class_vars, [variable for variable, _ in columns]),

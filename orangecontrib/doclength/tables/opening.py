@@ -235,8 +235,9 @@ def _as_weights(table: Table) -> Table:
 
 
 def _bag_weighting(table: Table) -> str:
-    makings = filter(None, map(bags.making_of, table.domain.attributes[:1]))
-    return "".join(map(bags.weighting, makings))
+    features = table.domain.attributes
+    making = bags.making_of(features[0]) if features else None
+    return bags.weighting(making) if making else ""
 
 
 def _why_not_counts(

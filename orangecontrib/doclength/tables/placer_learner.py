@@ -10,7 +10,7 @@ from Orange.data import Domain, Table
 from ..core.groups.placer import Placer
 from .frequencies import Frequencies, read_frequencies
 from .known_groups import KnownGroups
-from .placing import fit_placer, new_documents
+from .placing import counted_alike, fit_placer
 
 
 class PlacerModel(Model):
@@ -28,7 +28,7 @@ class PlacerModel(Model):
         return data
 
     def predict_storage(self, data: Table) -> tuple[np.ndarray, np.ndarray]:
-        answers = self._placer.place(new_documents(self._source, data))
+        answers = self._placer.place(counted_alike(self._source, data))
         is_learnt = self._placer.classifier.is_learnt
         rest = np.maximum(1 - answers.probabilities.sum(1, keepdims=True), 0)
         probabilities = answers.probabilities + rest * is_learnt / is_learnt.sum()

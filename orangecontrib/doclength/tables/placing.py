@@ -93,7 +93,7 @@ def fit_placer(
     return placer, known
 
 
-def new_documents(source: Frequencies, table: Table, progress: Progress = no_progress) -> Documents:
+def counted_alike(source: Frequencies, table: Table, progress: Progress = no_progress) -> Documents:
     """The rows of any table, counted as the known documents were."""
     text = source.text_in(table)
     counts, lengths = text.recount(text.texts, progress) if text else source.counts_in(table)
@@ -110,7 +110,7 @@ def place(
 ) -> Placing:
     """With `own_rows`, the rows of `source` that have no group come before `unknown`."""
     is_own = (groups.codes < 0) & own_rows
-    new = None if unknown is None else new_documents(source, unknown, stage(progress, 0, 0.1))
+    new = None if unknown is None else counted_alike(source, unknown, stage(progress, 0, 0.1))
     if unknown is not None and new is not None:
         is_asked = _is_asked_about(source, unknown, new)
         is_own &= ~is_asked

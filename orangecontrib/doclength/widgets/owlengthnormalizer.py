@@ -8,7 +8,7 @@ from ..core.matrices import dense
 from ..core.phrases import counted
 from ..core.progress import Progress
 from ..core.scaling.normalization import DEFAULT_BASE, DEFAULT_SLOPE
-from ..tables.building import take_rows
+from ..tables.building import rows_if_any
 from ..tables.frequencies import Frequencies
 from ..tables.normalizing import Normalized, normalize_table
 from .parts.form import Form
@@ -113,7 +113,7 @@ def _outcome(source: Frequencies, method: str, result: Normalized) -> Outcome:
         detail=when,
         outputs={
             "normalized": table,
-            "empty": take_rows(source.table, result.empty) if result.empty.any() else None,
+            "empty": rows_if_any(source.table, result.empty),
         },
         warnings=result.warnings,
         view=[

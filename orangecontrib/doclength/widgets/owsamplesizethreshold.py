@@ -14,7 +14,7 @@ from ..core.scaling.spread import SPREADS
 from ..core.threshold.noise import Noise, TradeOff
 from ..core.threshold.rule import DEFAULT_VARIABLES, Interval, Rule, Threshold
 from ..core.threshold.verdict import judge
-from ..tables.building import take_rows
+from ..tables.building import rows_if_any
 from ..tables.frequencies import Frequencies
 from ..tables.thresholds import (
     KEEP_SHORT_ONES,
@@ -251,7 +251,7 @@ def _outcome(
             "data": table,
             "variables": variables_table(source, threshold),
             "estimable": estimable,
-            "selected": take_rows(table, selected) if selected.any() else None,
+            "selected": rows_if_any(table, selected),
         },
         warnings=threshold_warnings(source, threshold, verdict),
         view=_View(

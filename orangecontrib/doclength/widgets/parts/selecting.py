@@ -1,5 +1,6 @@
 """Documents selected in a plot, which belong to one table and are forgotten with it."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -8,7 +9,7 @@ from AnyQt.QtWidgets import QApplication
 from Orange.data import Table
 from Orange.widgets.utils.annotated_data import create_annotated_table
 
-from ...tables.building import take_rows
+from ...tables.building import rows_if_any
 from ...tables.frequencies import Frequencies
 from .frequency_widget import FrequencyWidget
 from .plot import Plot
@@ -31,7 +32,7 @@ class SelectingWidget(FrequencyWidget, openclass=True):  # type: ignore[call-arg
         plot.selected.connect(lambda area: self.select_area(plot, area))
         return plot
 
-    def selection_reader(self) -> Any:
+    def selection_reader(self) -> Callable[[Frequencies], np.ndarray]:
         """A function for the job, from a source to the mask of its selected rows."""
         rows, among = self.selection, self.selection_among
 
@@ -70,5 +71,4 @@ class SelectingWidget(FrequencyWidget, openclass=True):  # type: ignore[call-arg
 
 def selection_outputs(table: Table, selected: np.ndarray) -> tuple[Table, Table | None]:
     """The whole table with Orange's Selected column, and the selected rows if any."""
-    chosen = take_rows(table, selected) if selected.any() else None
-    return create_annotated_table(table, np.flatnonzero(selected)), chosen
+    return create_annotated_table(table, np.flatnonzero(selected)), rows_if_any(table, selected)
