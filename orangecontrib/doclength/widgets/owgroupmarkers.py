@@ -180,8 +180,9 @@ def _outcome(marking: Marking) -> Outcome:
     markers, unit = marking.markers, marking.evidence.source.unit
     having = np.unique(markers.groups)
     lacking = marking.group_names(np.setdiff1d(marking.asked_about, having)).tolist()
-    whose = listed(marking.group_names(having).tolist(), 2)
-    whose = counted(len(having), "group") if len(having) > 2 else whose.replace("”, “", "” and “")
+    whose = counted(len(having), "group")
+    if len(having) <= 2:
+        whose = " and ".join(f"“{name}”" for name in marking.group_names(having))
     select = "Select one to see it in each document, and in context."
     if not marking.is_tested and len(markers):
         headline = f"These are the strongest differences of {whose}, not tested against chance."

@@ -18,6 +18,7 @@ from ..tables.building import rows_if_any
 from ..tables.frequencies import Frequencies
 from ..tables.thresholds import (
     KEEP_SHORT_ONES,
+    counted_corpus,
     estimable_table,
     interval_phrase,
     is_joined,
@@ -173,10 +174,10 @@ class OWSampleSizeThreshold(SelectingWidget):
             consensus=self.quantile_percent / 100 if is_quantile else self.consensus,
             spread=self.spread,
         )
-        read_corpus, selected = self.corpus_reader(), self.selection_reader()
+        memo, selected = self._corpus, self.selection_reader()
 
         def run(source: Frequencies, progress: Progress) -> Outcome:
-            corpus = read_corpus(source, stage(progress, 0, 0.4))
+            corpus = memo.get(source, lambda: counted_corpus(source, stage(progress, 0, 0.4)))
             both = {name: Threshold(corpus, replace(rule, spread=name)) for name in SPREADS}
             intervals = {
                 name: threshold.interval(progress=stage(progress, 0.4, 0.9))

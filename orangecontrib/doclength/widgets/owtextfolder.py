@@ -45,7 +45,7 @@ class OWTextFolder(JobWidget):
     relative_path = saved("")
     folder_key = saved("")
     encoding = saved(AUTOMATIC)
-    ticks = saved({})  # the parts that the user ticked or unticked, but for the next
+    ticks = saved({})  # the parts that the user ticked or unticked, but for Gutenberg's notices
     skip_gutenberg = saved(True)
     level = saved("diplomatic")
     class_column = saved(AUTOMATIC)

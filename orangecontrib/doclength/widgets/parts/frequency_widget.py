@@ -7,10 +7,8 @@ from Orange.widgets import gui
 from Orange.widgets.widget import Input
 
 from ...core.progress import Progress, stage
-from ...core.threshold.rule import CountedCorpus
 from ...tables.foreign.answers import OpenQuestion
 from ...tables.frequencies import Frequencies, read_frequencies
-from ...tables.thresholds import counted_corpus
 from .answer_box import AnswerBox
 from .base import JobWidget
 from .form import AUTOMATIC
@@ -18,7 +16,6 @@ from .outcome import Job, Memo, Outcome
 from .settings import saved
 
 Analysis = Callable[[Frequencies, Progress], Outcome]
-CorpusOf = Callable[[Frequencies, Progress], CountedCorpus]
 
 
 class FrequencyWidget(JobWidget, openclass=True):  # type: ignore[call-arg]
@@ -60,11 +57,6 @@ class FrequencyWidget(JobWidget, openclass=True):  # type: ignore[call-arg]
 
     def analysis(self) -> Analysis:
         raise NotImplementedError
-
-    def corpus_reader(self) -> CorpusOf:
-        """Measures the spreads once for each input."""
-        memo = self._corpus
-        return lambda source, progress: memo.get(source, lambda: counted_corpus(source, progress))
 
     def job(self) -> Job | None:
         data, memo, answers = self.data, self._source, self.answer_box.answers()

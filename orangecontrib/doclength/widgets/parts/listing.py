@@ -147,11 +147,16 @@ class Listing(QTableView):
         for column, width in enumerate(widths):
             self.setColumnWidth(column, int(width))
 
+    def selected_rows(self) -> list[int]:
+        """As they stand on screen."""
+        spans = self.selectionModel().selection()
+        return sorted({row for span in spans for row in range(span.top(), span.bottom() + 1)})
+
     def as_cells(self) -> str:
         """The selected rows, or else all, to paste into a spreadsheet."""
         fields, order = self.model().fields, self.model().order
-        spans = [range(span.top(), span.bottom() + 1) for span in self.selectionModel().selection()]
-        rows = order[sorted({row for span in spans for row in span})] if spans else order
+        selected = self.selected_rows()
+        rows = order[selected] if selected else order
         lines = [[as_cell(field.title) for field in fields]]
         lines += [[field.cell(row) for field in fields] for row in rows]
         return "\n".join(map("\t".join, lines))

@@ -73,9 +73,7 @@ class MarkerList(Listing):
     def places(self) -> list[int]:
         """The selected markers, with the one that was picked last in front."""
         order, current = self.model().order, self.currentIndex().row()
-        spans = self.selectionModel().selection()
-        rows = {row for span in spans for row in range(span.top(), span.bottom() + 1)}
-        return order[sorted(rows, key=lambda row: (row != current, row))].tolist()
+        return order[sorted(self.selected_rows(), key=lambda row: row != current)].tolist()
 
     def select(self, places: list[int]) -> None:
         model, selection = self.model(), QItemSelection()

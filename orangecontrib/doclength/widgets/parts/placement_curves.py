@@ -25,7 +25,8 @@ def draw_curve(
             f"({curve.low[i]:.0%} to {curve.high[i]:.0%})"
         )
 
-    plot.line(curve.sizes, curve.share, colour, name if in_legend else "", width=1 + in_legend)
+    label, width = (name, 2) if in_legend else ("", 1)
+    plot.line(curve.sizes, curve.share, colour, label, width=width)
     plot.points(curve.sizes, curve.share, colour, describe, size=5)
 
 

@@ -1,4 +1,4 @@
-"""The plots of a threshold: the paper's Figures 10 to 12, and the trade-off."""
+"""The plots of a threshold: Figures 10 to 12 of Moisl (2008), and the trade-off."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
