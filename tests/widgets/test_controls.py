@@ -8,6 +8,7 @@ from AnyQt.QtGui import QWheelEvent
 from orangecontrib.doclength import LengthNormalizer, NgramCounter, SampleSizeThreshold
 from orangecontrib.doclength.widgets.parts.axis import PlainAxis
 from orangecontrib.doclength.widgets.parts.form import NO_COLUMN
+from orangecontrib.doclength.widgets.parts.listing import Field, Listing
 from tests.support.canvas import APP, choose, messages
 from tests.support.files import reopened
 from tests.support.made_up import dialect_table, dialect_texts, number_table, text_table
@@ -173,3 +174,11 @@ def test_placement_feeds_the_filter(flow, tmp_path):
     assert len(flow.output(flow[FILTER])) == 8
     assert "never reach" in messages(widget)
     assert "optimistic" in messages(widget)
+
+
+def test_missing_numbers_sort_last_either_way():
+    listing = Listing()
+    listing.show_fields(Field("Probability", np.array([0.5, np.nan, 0.9, 0.1]), ".0%"))
+    for order, rows in ((Qt.AscendingOrder, [3, 0, 2, 1]), (Qt.DescendingOrder, [2, 0, 3, 1])):
+        listing.sortByColumn(0, order)
+        assert listing.model().order.tolist() == rows

@@ -87,9 +87,10 @@ class _Model(QAbstractTableModel):
             return
         field = self.fields[column]
         self.beginResetModel()
-        self.order = np.argsort(np.array(field.values, float if field.form else object))
-        if order == Qt.DescendingOrder:
-            self.order = self.order[::-1]
+        values = np.array(field.values, float if field.form else object)
+        self.order = np.argsort(values)
+        if order == Qt.DescendingOrder:  # missing numbers stay last
+            self.order = np.argsort(-values) if field.form else self.order[::-1]
         self.endResetModel()
 
 
