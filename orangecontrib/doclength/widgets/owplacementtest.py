@@ -65,7 +65,7 @@ class OWPlacementTest(FrequencyWidget):
         form = Form(self, "Expert settings", folded=True)
         tip = "Under 100%, only the longest documents of each group are tested."
         form.number("Documents tested:", "longest_percent", (1, 100), tip, suffix="%")
-        form.number("Random draw no.:", "seed", (0, 10**9), "Another number gives other passages.")
+        form.number("Draw number:", "seed", (0, 10**9), "Another number gives other passages.")
         self.overall = self.pages.add("Overall", Plot())
         self.by_group = self.pages.add("By group", Plot())
         self.listing = self.pages.add("Documents", Listing(stretch_last=True))
