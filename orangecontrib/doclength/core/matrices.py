@@ -132,6 +132,13 @@ def column_sums(matrix: Matrix) -> np.ndarray:
     return np.asarray(np.ones(matrix.shape[0]) @ matrix)
 
 
+def add_rows(values: Matrix, codes: np.ndarray, size: int | None = None) -> Matrix:
+    """For each code below `size`, the sum of the rows that have it; -1 goes into none."""
+    rows = np.flatnonzero(codes >= 0)
+    shape = codes.max(initial=-1) + 1 if size is None else size, len(codes)
+    return sp.csr_matrix((np.ones(len(rows)), (codes[rows], rows)), shape) @ values
+
+
 def row_norms(matrix: Matrix) -> np.ndarray:
     if sp.issparse(matrix):
         return np.sqrt(row_sums(each_value(matrix, np.square)))

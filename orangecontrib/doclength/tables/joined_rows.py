@@ -3,8 +3,9 @@
 import numpy as np
 from Orange.data import ContinuousVariable, StringVariable, Table, Variable
 
+from ..core.matrices import add_rows
 from ..core.progress import Progress
-from ..core.text.joining import SEPARATOR, add_rows, agreed, join_strings, linked_sources
+from ..core.text.joining import SEPARATOR, agreed, join_strings, linked_sources
 from .building import Column, meta_columns, number_column
 from .computed import count_behind
 from .documents import (

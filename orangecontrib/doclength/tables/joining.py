@@ -9,10 +9,11 @@ from Orange.data import Table, Variable
 from ..core.counting.counts import recount
 from ..core.counting.options import CountingOptions
 from ..core.errors import InputError, require_choice
+from ..core.matrices import add_rows
 from ..core.phrases import counted, shown_threshold
 from ..core.progress import Progress, no_progress, stage
 from ..core.text.excerpts import UNITS, Unit
-from ..core.text.joining import add_rows, agreed, by_group, up_to_length
+from ..core.text.joining import agreed, by_group, up_to_length
 from .building import require_rows
 from .documents import Names, has_tokens, holds_counts, read_whole_texts
 from .excerpts import overlapping

@@ -6,6 +6,7 @@ import pytest
 from orangecontrib.doclength import Spelling
 from orangecontrib.doclength.core.counting.counts import count_with, recount
 from orangecontrib.doclength.core.counting.options import CountingOptions
+from orangecontrib.doclength.core.matrices import add_rows
 from orangecontrib.doclength.core.text import joining
 from tests.core.text.test_excerpts import PIECES
 
@@ -62,4 +63,4 @@ def test_joined_texts_count_as_the_sum_of_their_parts(way, rules):
         parts = count_with(texts, options)
         counts, lengths = recount(options, parts.features, joined)
         assert lengths.tolist() == [parts.lengths[into == row].sum() for row in range(40)]
-        assert (counts != joining.add_rows(parts.matrix, into)).nnz == 0
+        assert (counts != add_rows(parts.matrix, into)).nnz == 0

@@ -6,7 +6,7 @@ import numpy as np
 import scipy.linalg
 import scipy.sparse as sp
 
-from ..matrices import Matrix, column_sums, divide_rows, row_blocks, row_sums
+from ..matrices import Matrix, add_rows, column_sums, divide_rows, row_blocks, row_sums
 from ..progress import Progress, no_progress, stage
 from .documents import Documents
 from .scores import Scores, Scoring
@@ -79,9 +79,7 @@ class Measure(NamedTuple):
         counts, lengths, groups, sources = examples
         mean, totals = column_sums(counts) / lengths.sum(), np.bincount(groups, lengths)
         # Within the groups only: what differs between them is what is to be learnt.
-        scatter = _squares(counts, lengths) - _squares(
-            sum_rows(counts, groups, len(totals)), totals
-        )
+        scatter = _squares(counts, lengths) - _squares(add_rows(counts, groups), totals)
         excess = scatter / np.where(mean > 0, mean, 1) - (len(lengths) - np.count_nonzero(totals))
         bursts = 1 + excess.clip(0) * np.median(lengths) / lengths.sum()
         shared = 1 - len(np.unique(sources)) / len(sources)
@@ -124,7 +122,7 @@ class Classifier(NamedTuple):
             side *= np.sqrt(weights)[:, None]
 
         totals = np.bincount(groups, lengths, group_count)
-        familiar = _commonness(sp.csr_matrix(sum_rows(counts, groups, group_count)), totals, rarest)
+        familiar = _commonness(sp.csr_matrix(add_rows(counts, groups, group_count)), totals, rarest)
         return cls(columns, measure, _ridge(values, targets), *familiar)
 
     @property
@@ -159,7 +157,7 @@ class Classifier(NamedTuple):
         is_unlearnt = ~self.is_learnt
         values = np.column_stack([np.where(is_unlearnt, 0, parts.scores), parts.familiarity])
         size = len(documents.lengths)
-        sums = sum_rows(values * cut.lengths[:, None], cut.documents, size)
+        sums = add_rows(values * cut.lengths[:, None], cut.documents, size)
         means = divide_rows(sums, np.bincount(cut.documents, cut.lengths, size))
         scores = np.where(is_unlearnt, -np.inf, means[:, :-1])
         return Readings(scores, means[:, -1], documents.lengths)
@@ -171,12 +169,6 @@ class Classifier(NamedTuple):
         order = np.argsort(-leads)[: np.count_nonzero(leads > 0)]
         columns, is_frequent = self.columns[order], values[order] > 0
         return Evidence(columns[is_frequent], columns[~is_frequent])
-
-
-def sum_rows(counts: Matrix, codes: np.ndarray, size: int) -> Matrix:
-    """For each of `size` codes, the sum of the rows that have it."""
-    cells = np.ones(len(codes)), (codes, np.arange(len(codes)))
-    return sp.csr_matrix(cells, (size, len(codes))) @ counts
 
 
 def _squares(counts: sp.csr_matrix, lengths: np.ndarray) -> np.ndarray:
@@ -210,7 +202,7 @@ def _shared_columns(examples: Examples) -> np.ndarray:
     columns = np.flatnonzero(totals)
     if len(columns) <= MOST_COLUMNS:
         return columns if len(columns) else np.arange(1)
-    by_source = sum_rows(examples.counts, examples.sources, examples.sources.max() + 1)
+    by_source = add_rows(examples.counts, examples.sources)
     elsewhere = totals - by_source.max(0).toarray().ravel()
     return np.sort(np.lexsort((-totals, -elsewhere))[:MOST_COLUMNS])
 
@@ -224,7 +216,7 @@ def _pooled(examples: Examples) -> Examples:
     pools = np.empty(len(order), np.intp)
     pools[order] = np.cumsum(lengths[order]) * (MOST_PASSAGES / lengths.sum()) + groups[order]
     _, firsts, pools = np.unique(pools, return_index=True, return_inverse=True)
-    sums = sum_rows(counts, pools, len(firsts)), np.bincount(pools, lengths)
+    sums = add_rows(counts, pools, len(firsts)), np.bincount(pools, lengths)
     return Examples(*sums, groups[firsts], sources[firsts])
 
 

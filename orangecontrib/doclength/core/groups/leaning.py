@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from .classifier import Readings, sum_rows
+from ..matrices import add_rows
+from .classifier import Readings
 
 
 class Leaning(NamedTuple):
@@ -35,7 +36,7 @@ def measure_offsets(
     distinct, codes = np.unique(sources, return_inverse=True)
     # The last row, which no source has, leaves none out.
     sums, totals = (
-        sum_rows(values * weights[:, None], codes, len(distinct) + 1)
+        add_rows(values * weights[:, None], codes, len(distinct) + 1)
         for values in (np.where(is_other, scores, 0), is_other)
     )
     sums, totals = sums.sum(0) - sums, totals.sum(0) - totals

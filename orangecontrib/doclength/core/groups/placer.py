@@ -7,9 +7,10 @@ import numpy as np
 
 from ..errors import InputError, LimitError
 from ..limits import MAX_PLACEMENT_CELLS, MAX_PLACEMENT_GROUPS
+from ..matrices import add_rows
 from ..progress import Progress, no_progress, stage
 from .calibration import PLACED, Answers, Calibration, stranger_bars
-from .classifier import Classifier, sum_rows
+from .classifier import Classifier
 from .curves import Curve, are_right, curve_of
 from .documents import Documents
 from .expected import as_new_works, with_all_sources
@@ -149,7 +150,7 @@ class Placer:
         number = len(cut.lengths) - _STEPS_PER_WINDOW + 1
         steps = (np.arange(number)[:, None] + np.arange(_STEPS_PER_WINDOW)).ravel()
         windows = np.repeat(np.arange(number), _STEPS_PER_WINDOW)
-        counts = sum_rows(cut.counts[steps], windows, number)
+        counts = add_rows(cut.counts[steps], windows, number)
         answers = self.place(Documents(counts, np.bincount(windows, cut.lengths[steps])))
         return Course(cut.starts[:number], cut.ends[-number:], answers)
 

@@ -5,8 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..counting.keys import run_starts
-from ..matrices import Matrix, dense
-from ..text.joining import add_rows
+from ..matrices import Matrix, add_rows, dense
 from .blocks import Block, Members
 from .scores import Scores
 

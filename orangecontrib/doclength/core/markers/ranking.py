@@ -9,9 +9,8 @@ import scipy.sparse as sp
 
 from ..errors import InputError, LimitError
 from ..limits import MAX_MARKER_CELLS, MAX_MARKER_DOCUMENTS, MAX_MARKER_GROUPS
-from ..matrices import Matrix
+from ..matrices import Matrix, add_rows
 from ..progress import Progress, no_progress
-from ..text.joining import add_rows
 from .blocks import Lengths, Members
 from .chance import FALSE_ALARM_RATE, FALSE_DISCOVERY_RATE, Chance, q_values, shuffled_labels
 from .clumps import chance_of_missing

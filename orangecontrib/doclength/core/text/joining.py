@@ -6,7 +6,6 @@ import numpy as np
 import scipy.sparse as sp
 from scipy.sparse.csgraph import connected_components
 
-from ..matrices import Matrix
 from .letters import TEXT_BREAK
 
 # The space keeps a hyphen at the end of a text from being read as one at a line's end.
@@ -50,13 +49,6 @@ def up_to_length(groups: np.ndarray, lengths: np.ndarray, length: float) -> np.n
 def _in_order(keys: np.ndarray) -> np.ndarray:
     _, firsts, codes = np.unique(keys, return_index=True, return_inverse=True)
     return np.argsort(np.argsort(firsts))[codes]
-
-
-def add_rows(values: Matrix, joined: np.ndarray) -> Matrix:
-    """The sums of the rows that go into each joined document; -1 goes into none."""
-    rows = np.flatnonzero(joined >= 0)
-    shape = joined.max(initial=-1) + 1, len(joined)
-    return sp.csr_matrix((np.ones(len(rows)), (joined[rows], rows)), shape) @ values
 
 
 def join_strings(strings: Sequence[str], joined: np.ndarray, separator: str) -> list[str]:

@@ -8,9 +8,8 @@ done on the scale log(1 / n + noise), where errors are nearly normal and of one 
 from typing import NamedTuple
 
 import numpy as np
-import scipy.sparse as sp
 
-from ..matrices import Matrix, dense
+from ..matrices import Matrix, add_rows, dense
 from ..progress import Progress
 from ..scaling.spread import Spread, SpreadName, leave_out_spreads
 
@@ -54,8 +53,7 @@ def jackknife(counts: Matrix, lengths: np.ndarray, seed: int, progress: Progress
         groups[filled] = np.random.default_rng(seed).permutation(groups[filled])
     # The first group holds no document, so that leaving it out gives the whole.
     groups += 1
-    members = sp.csr_matrix((np.ones(len(groups)), (groups, np.arange(len(groups)))))
-    totals = dense(members @ counts)
+    totals = dense(add_rows(counts, groups))
     return Jackknife(leave_out_spreads(counts, lengths, groups, progress), totals.sum(0) - totals)
 
 
