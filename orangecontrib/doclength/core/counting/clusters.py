@@ -11,8 +11,8 @@ import numpy as np
 
 from ..errors import LimitError
 from ..limits import MAX_MARKS_IN_A_ROW
+from ..runs import spans
 from .characters import CODE_POINTS, distinct_codes
-from .keys import spans
 
 # Clusters past these sizes of the table are looked up one by one.
 TABLE_CLUSTERS = 32_768

@@ -4,6 +4,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from ..runs import run_starts
+
 KEY_SPACE = 2**63
 # Multiplying by this spreads any difference between keys into their highest bits.
 SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
@@ -29,13 +31,6 @@ def unpack(keys: np.ndarray, base: int, n: int) -> np.ndarray:
         digits[place] = keys - rest * base
         keys = rest
     return digits
-
-
-def run_starts(ordered: np.ndarray) -> np.ndarray:
-    """True where a value differs from the one before."""
-    starts = np.ones(len(ordered), bool)
-    np.not_equal(ordered[1:], ordered[:-1], out=starts[1:])
-    return starts
 
 
 def positions_of(value: int, symbols: np.ndarray) -> np.ndarray:
@@ -142,13 +137,6 @@ def number_after(
     new = np.flatnonzero(numbers < 0)
     numbers[new] = np.arange(known, len(positions))
     return numbers.take(which[known:]), np.append(np.arange(known), positions.take(new))
-
-
-def spans(starts: np.ndarray, sizes: np.ndarray, step: int = 1) -> np.ndarray:
-    """Many ranges in one array: from each start, so many positions."""
-    offsets = (starts - (np.cumsum(sizes) - sizes) * step).repeat(sizes)
-    offsets += np.arange(0, len(offsets) * step, step)
-    return offsets
 
 
 def count_sorted(ordered: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..runs import places_in_runs, spans
 from .alphabet import GAP
-from .keys import SCRAMBLER, group, spans
+from .keys import SCRAMBLER, group
 
 _KEY = np.dtype("<u8")
 _KEYS_IN_CHUNK = 4  # NumPy fetches 32 bytes from anywhere as fast as it fetches 8
@@ -33,7 +34,7 @@ class LongWords(NamedTuple):
         """The different words, and which of them each word is."""
         ends = np.cumsum(self.sizes)
         firsts = ends - self.sizes
-        places = np.arange(len(self.chunks)) - firsts.repeat(self.sizes)
+        places = places_in_runs(self.sizes)
         for attempt in count(1):
             which, examples = group(_hashes(self.chunks, places, ends, attempt))
             # Thanks to the padding, words of different sizes also differ in a chunk.

@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..runs import places_in_runs, spans
 from .alphabet import GAP, Alphabet
 from .blocks import Block
 from .characters import to_codes, to_text
-from .keys import count_cells, count_sorted, examples, group, number_after, rank_sequences, spans
+from .keys import count_cells, count_sorted, examples, group, number_after, rank_sequences
 from .ledger import Columns, Tally
 from .packed_words import Words, find_words, join_words
 
@@ -101,5 +102,5 @@ def _rank_alphabetically(rarity: np.ndarray, spellings: _Spellings) -> np.ndarra
     )
     result = (np.cumsum(sharing) - sharing).take(ranks)
     shared = sharing[sharing > 1]
-    result[[word for _, _, word in in_order]] += spans(np.zeros_like(shared), shared)
+    result[[word for _, _, word in in_order]] += places_in_runs(shared)
     return result.astype(np.int32)

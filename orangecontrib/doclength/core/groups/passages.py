@@ -9,6 +9,7 @@ import scipy.sparse as sp
 
 from ..matrices import Matrix, row_sums
 from ..progress import Progress, no_progress
+from ..runs import places_in_runs
 
 # Texts to their counts in a fixed list of columns, and to their full lengths.
 Recount = Callable[[Sequence[str], Progress], tuple[sp.csr_matrix, np.ndarray]]
@@ -87,11 +88,6 @@ def cut_passages(
 def stretch_of(text: str, start: float, end: float) -> str:
     """The passage between two shares of a text."""
     return text[_cut_at(text, start) : _cut_at(text, end)]
-
-
-def places_in_runs(sizes: np.ndarray) -> np.ndarray:
-    """0, 1, 2, ... within each of several runs of the given sizes."""
-    return np.arange(sizes.sum()) - np.repeat(np.cumsum(sizes) - sizes, sizes)
 
 
 def _cut_at(text: str, share: float) -> int:

@@ -14,8 +14,9 @@ import numpy as np
 from ..counting.characters import distinct_codes, to_codes
 from ..counting.counts import NgramCounts
 from ..counting.options import WORD_MARKER
-from ..groups.passages import CountedText, places_in_runs
+from ..groups.passages import CountedText
 from ..progress import Progress, no_progress, stage
+from ..runs import places_in_runs
 from ..text.letters import is_mark
 from ..text.spelling import HYPHENS, LINE_END_HYPHEN
 

@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..counting.keys import run_starts
 from ..matrices import Matrix, add_rows, dense
+from ..runs import run_starts
 from .blocks import Block, Members
 from .scores import Scores
 

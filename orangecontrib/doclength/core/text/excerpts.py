@@ -9,11 +9,10 @@ from typing import Literal, NamedTuple, get_args
 import numpy as np
 
 from ..counting.counts import as_texts
-from ..counting.keys import run_starts
 from ..errors import InputError, LimitError, require_choice
-from ..groups.passages import places_in_runs
 from ..limits import MAX_EXCERPT_CHARACTERS, MAX_EXCERPTS
 from ..progress import Progress, no_progress
+from ..runs import places_in_runs, run_starts
 from .cut_points import CutPoints, find_cut_points
 
 Mode = Literal["pieces", "parts", "random", "prefixes"]
