@@ -12,7 +12,7 @@ import numpy as np
 
 from ..progress import Progress, stage
 from ..text.letters import attaches
-from ..text.spelling import HYPHENS, LINE_END_HYPHEN
+from ..text.spelling import LINE_END_HYPHEN, SAFE_CUT
 from .alphabet import DOCUMENT_START, GAP, Alphabet
 from .keys import positions_of
 from .options import CountingOptions
@@ -21,8 +21,7 @@ BLOCK_CHARACTERS = 400_000
 
 # The first character becomes DOCUMENT_START; the second takes any leading marks.
 _OPENING = "\n "
-_BEFORE_SPACE = re.compile(rf"(?<=[^\s{HYPHENS}])\s")
-_BEFORE_SPACE_OR_LETTER = re.compile(rf"{_BEFORE_SPACE.pattern}|(?<=\w)\w")
+_SAFE_CUT_OR_LETTER = re.compile(rf"{SAFE_CUT.pattern}|(?<=\w)\w")
 _NOWHERE = np.empty(0, np.intp)
 
 
@@ -103,7 +102,7 @@ class _Reader:
 
     def _next_cut(self, text: str, position: int) -> int:
         """Before a space, or if no rule can tell, between two plain letters."""
-        pattern = _BEFORE_SPACE if self._alphabet.rewrites_sequences else _BEFORE_SPACE_OR_LETTER
+        pattern = SAFE_CUT if self._alphabet.rewrites_sequences else _SAFE_CUT_OR_LETTER
         for match in pattern.finditer(text, position):
             cut = match.start()
             if text[cut].isspace() or not any(map(attaches, text[cut - 1 : cut + 1])):

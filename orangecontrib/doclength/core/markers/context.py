@@ -18,7 +18,7 @@ from ..groups.passages import CountedText
 from ..progress import Progress, no_progress, stage
 from ..runs import places_in_runs
 from ..text.letters import is_mark
-from ..text.spelling import HYPHENS, LINE_END_HYPHEN
+from ..text.spelling import LINE_END_HYPHEN, SAFE_CUT
 
 MOST_LINES = 200
 MOST_WORDS = 1000
@@ -29,8 +29,6 @@ _BETWEEN_WORDS = f"{WORD_MARKER} {WORD_MARKER}"
 _LONG, _SHORT = 4000, 200
 _AROUND = 45
 _LONGEST_WORD = 40
-# No word, spelling rule or rejoined hyphen is split at a space that follows something else.
-_SPACE = re.compile(rf"(?<=[^\s{HYPHENS}])\s")
 _WORD = re.compile(rf"(?:{LINE_END_HYPHEN.pattern}|\S)++")
 _CUT_START, _CUT_END = re.compile(r"^\S{1,20}(?=\s)"), re.compile(r"(?<=\s)\S{1,20}\Z")
 
@@ -138,7 +136,7 @@ def _shared_out(counts: np.ndarray) -> np.ndarray:
 
 
 def _space_after(text: str, offset: int) -> int:
-    space = _SPACE.search(text, offset)
+    space = SAFE_CUT.search(text, offset)
     return space.start() if space else len(text)
 
 

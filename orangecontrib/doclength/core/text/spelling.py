@@ -27,6 +27,8 @@ PRESETS: dict[str, tuple[Equivalence, ...]] = {
 
 HYPHENS = "\\-\u00ad\u2010\u2011\u00ac\u2e17"
 LINE_END_HYPHEN = re.compile(f"[{HYPHENS}][^\\S\r\n]*+(?:\r\n?|\n)[^\\S\r\n]*+")
+# A space before which no word, spelling rule or rejoined hyphen is split.
+SAFE_CUT = re.compile(rf"(?<=[^\s{HYPHENS}])\s")
 
 
 @dataclass(frozen=True, kw_only=True)
