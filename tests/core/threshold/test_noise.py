@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from orangecontrib.doclength import count_ngrams, normalize, reliability, trade_off
+from orangecontrib.doclength import InputError, count_ngrams, normalize, reliability, trade_off
 from orangecontrib.doclength.core.threshold.noise import Noise
 from orangecontrib.doclength.core.threshold.rule import CountedCorpus
 from tests.support.corpora import load
@@ -57,3 +57,10 @@ def test_on_running_text_reliability_is_an_upper_bound(corpora):
 def test_a_common_variable_has_the_binomials_noise():
     # The shares vary by 0.01, and a binomial's by 0.25 / 100.
     assert reliability([[40, 60], [50, 50], [60, 40]]) == pytest.approx([0.75] * 3)
+
+
+@pytest.mark.parametrize("measure", [reliability, trade_off])
+@pytest.mark.parametrize("variables", [0, -1, 2.5])
+def test_a_senseless_number_of_variables_is_refused(measure, variables):
+    with pytest.raises(InputError, match="variables must be a whole number"):
+        measure(COUNTS, variables=variables)

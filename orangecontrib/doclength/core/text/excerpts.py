@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
-from numbers import Integral
 from typing import Literal, NamedTuple, get_args
 
 import numpy as np
 
 from ..counting.counts import as_texts
-from ..errors import InputError, LimitError, require_choice
+from ..errors import InputError, LimitError, require_choice, require_whole
 from ..limits import MAX_EXCERPT_CHARACTERS, MAX_EXCERPTS
 from ..progress import Progress, no_progress
 from ..runs import places_in_runs, run_starts
@@ -131,13 +130,11 @@ def _require_fitting(
         raise InputError("For equal parts give their number as count, and no size.")
     if mode != "pieces" and (overlap or remainder != "drop"):
         raise InputError('overlap and remainder only apply to the mode "pieces".')
-    for name, value, least in (
-        ("size", 1 if mode == "parts" else size, 1),
-        ("count", 1 if count is None else count, 1),
-        ("overlap", overlap, 0),
-    ):
-        if not isinstance(value, Integral) or value < least:
-            raise InputError(f"{name} must be a whole number, at least {least}.")
+    if mode != "parts":
+        require_whole("size", size, 1)
+    if count is not None:
+        require_whole("count", count, 1)
+    require_whole("overlap", overlap, 0)
     if size is not None and overlap >= size:
         raise InputError(f"The overlap ({overlap:,}) must be smaller than the size ({size:,}).")
 

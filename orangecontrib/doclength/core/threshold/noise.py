@@ -4,6 +4,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..errors import require_whole
 from .rule import DEFAULT_VARIABLES, CountedCorpus
 
 
@@ -24,6 +25,7 @@ class Noise:
     """
 
     def __init__(self, corpus: CountedCorpus, variables: int = DEFAULT_VARIABLES) -> None:
+        require_whole("variables", variables, 1)
         p, tau = corpus.spread("corrected", corpus.by_frequency[:variables])
         self._lengths = corpus.lengths
         self._signal = float((tau**2).sum())

@@ -1,13 +1,13 @@
 """The length below which a document is too short: n = t² p (1 - p) / e²."""
 
 from dataclasses import dataclass
-from numbers import Integral, Real
+from numbers import Real
 from statistics import NormalDist
 from typing import Any, Literal, get_args
 
 import numpy as np
 
-from ..errors import InputError, require_choice
+from ..errors import InputError, require_choice, require_whole
 from ..matrices import Matrix, as_matrix, checked_lengths, dense, most_frequent
 from ..progress import Progress, no_progress
 from ..scaling.spread import SPREADS, Spread, SpreadName, measure_spreads
@@ -65,8 +65,7 @@ class Rule:
             raise InputError("confidence is a share between 0 and 1, such as 0.95.")
         if not 0 < self.tolerance < np.inf:
             raise InputError("tolerance must be above zero.")
-        if not isinstance(self.variables, Integral) or self.variables < 1:
-            raise InputError("variables must be a whole number, at least 1.")
+        require_whole("variables", self.variables, 1)
         is_quantile = isinstance(self.consensus, Real) and 0 <= self.quantile <= 1
         if not is_quantile and self.consensus not in _NAMED_QUANTILES:
             raise InputError("consensus is 'median', 'max' or a quantile from 0 to 1.")

@@ -6,7 +6,8 @@ import numpy as np
 from Orange.data import Table
 from Orange.misc import DistMatrix
 
-from ...core.groups.trees.growing import Linkage, Measure, TreeOptions, require_whole
+from ...core.errors import require_whole
+from ...core.groups.trees.growing import Linkage, Measure, TreeOptions
 from ...core.progress import Progress, no_progress, stage
 from ..frequencies import script_frequencies
 from ..notes import warn_of

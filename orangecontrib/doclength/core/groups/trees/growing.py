@@ -1,7 +1,6 @@
 """From counts to a tree, and from the tree to its support."""
 
 from dataclasses import dataclass
-from numbers import Integral
 from typing import Literal, get_args
 
 import numpy as np
@@ -10,7 +9,7 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import squareform
 
 from ... import limits
-from ...errors import InputError, LimitError, require_choice
+from ...errors import InputError, LimitError, require_choice, require_whole
 from ...matrices import Matrix, most_frequent
 from ...progress import Progress, no_progress, stage
 from ..passages import CountedText
@@ -53,11 +52,6 @@ class TreeOptions:
     @property
     def is_delta(self) -> bool:
         return self.measure.endswith("delta")
-
-
-def require_whole(name: str, value: object, least: int) -> None:
-    if not isinstance(value, Integral) or int(value) < least:
-        raise InputError(f"{name} must be a whole number of {least} or more, not {value!r}.")
 
 
 class GrownTree:
