@@ -30,6 +30,10 @@ class Documents(NamedTuple):
         text = self.text and self.text.in_rows(rows)
         return Documents(self.counts[rows], self.lengths[rows], text)
 
+    def in_columns(self, columns: np.ndarray) -> "Documents":
+        text = self.text and self.text.in_columns(columns)
+        return Documents(self.counts[:, columns], self.lengths, text)
+
     def followed_by(self, other: "Documents") -> "Documents":
         """With texts only if both have them."""
         text = None

@@ -10,8 +10,9 @@ from sklearn.metrics import adjusted_rand_score
 
 from orangecontrib.doclength import InputError, LimitError
 from orangecontrib.doclength.core import limits
+from orangecontrib.doclength.core.groups.documents import Documents
 from orangecontrib.doclength.core.groups.trees.growing import GrownTree, TreeOptions
-from orangecontrib.doclength.core.groups.trees.stretches import Sample, draw_stretches
+from orangecontrib.doclength.core.groups.trees.stretches import draw_stretches
 from orangecontrib.doclength.core.groups.trees.vectors import score_documents
 from tests.support.made_up import log_uniform
 
@@ -78,7 +79,7 @@ def test_a_topic_that_comes_and_goes_within_texts_is_discounted():
 
 def test_fragments_of_one_source_score_like_long_documents_on_average():
     counts = np.random.default_rng(0).multinomial([100] * 200 + [5000] * 20, habits(1, 0)[0])
-    sample = Sample(sp.csr_matrix(counts, dtype=float), counts.sum(1), None)
+    sample = Documents(sp.csr_matrix(counts, dtype=float), counts.sum(1), None)
     vectors, _ = score_documents(sample, lambda _: None)
     assert vectors[:200].mean() == pytest.approx(vectors[200:].mean(), abs=0.03)
 

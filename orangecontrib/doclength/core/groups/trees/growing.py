@@ -12,11 +12,12 @@ from ... import limits
 from ...errors import InputError, LimitError, require_choice, require_whole
 from ...matrices import Matrix, most_frequent
 from ...progress import Progress, no_progress, stage
+from ..documents import Documents
 from ..passages import CountedText
 from .length_aware import LengthAware, telling_columns
 from .published import Published, burrows_delta, cosine_delta, euclidean
 from .shape import Shape
-from .stretches import Sample, draw_stretches
+from .stretches import draw_stretches
 from .support import Support, measure_support
 
 Measure = Literal["length-aware", "euclidean", "burrows-delta", "cosine-delta"]
@@ -67,25 +68,25 @@ class GrownTree:
     ) -> None:
         require_tree_size(len(lengths))
         self.options = options
-        sample = Sample(sp.csr_matrix(counts, dtype=float, copy=True), lengths, text)
-        sample.counts.eliminate_zeros()
-        sample = sample.in_columns(_compared_columns(sample, options))
+        documents = Documents(sp.csr_matrix(counts, dtype=float, copy=True), lengths, text)
+        documents.counts.eliminate_zeros()
+        documents = documents.in_columns(_compared_columns(documents, options))
         is_aware = options.measure == "length-aware"
-        self.rows = np.flatnonzero(sample.counts.getnnz(1) if is_aware else lengths)
-        self.features: int = sample.counts.shape[1]
+        self.rows = np.flatnonzero(documents.counts.getnnz(1) if is_aware else lengths)
+        self.features: int = documents.counts.shape[1]
         if len(self.rows) < 3 or not self.features:
             raise InputError(
                 "A tree needs at least 3 documents that are not empty. "
                 "Add documents, or cut these into excerpts."
             )
         # Chance is dealt out in an order that the documents set, not the order of the table.
-        checksums = sample.counts[self.rows] @ np.sqrt(np.arange(self.features) + 2)
+        checksums = documents.counts[self.rows] @ np.sqrt(np.arange(self.features) + 2)
         self._order = np.lexsort((checksums, lengths[self.rows]))
-        sample, measuring = sample.in_rows(self.rows[self._order]), stage(progress, 0, 0.9)
+        documents, measuring = documents.where(self.rows[self._order]), stage(progress, 0, 0.9)
         self._measure = (
-            LengthAware(sample, measuring)
+            LengthAware(documents, measuring)
             if is_aware
-            else Published(sample, _FORMULAS[options.measure])
+            else Published(documents, _FORMULAS[options.measure])
         )
         distances, places = self._measure.distances(), np.argsort(self._order)
         self.distances: np.ndarray = squareform(distances)[np.ix_(places, places)]
@@ -120,8 +121,8 @@ def require_tree_size(documents: int) -> None:
         )
 
 
-def _compared_columns(sample: Sample, options: TreeOptions) -> np.ndarray:
+def _compared_columns(documents: Documents, options: TreeOptions) -> np.ndarray:
     if options.measure == "length-aware":
-        return telling_columns(sample)
-    columns = most_frequent(sample.counts)
+        return telling_columns(documents)
+    columns = most_frequent(documents.counts)
     return columns[: options.features or DELTA_FEATURES] if options.is_delta else columns

@@ -8,7 +8,8 @@ from scipy.spatial.distance import squareform
 
 from ...matrices import column_sums, divide_rows, row_sums
 from ...progress import Progress, stage
-from .stretches import STRETCHES, Resampler, Sample
+from ..documents import Documents
+from .stretches import STRETCHES, Resampler
 from .vectors import passages_long, score_documents
 
 _MOST_COLUMNS = 4_000
@@ -18,13 +19,13 @@ _BLOCK_ROWS = 500
 _ROUNDING = 1e-6
 
 
-def telling_columns(sample: Sample) -> np.ndarray:
+def telling_columns(documents: Documents) -> np.ndarray:
     """The most frequent columns, without those that only one document has, such as its names.
 
     A document that is mostly of such columns, as one in another script is, keeps them.
     """
-    counts = sample.counts
-    if np.count_nonzero(sample.lengths) >= _FEW_DOCUMENTS:
+    counts = documents.counts
+    if np.count_nonzero(documents.lengths) >= _FEW_DOCUMENTS:
         is_rare = counts.getnnz(0) == 1
         apart = counts @ is_rare > row_sums(counts) / 2
     else:
@@ -32,7 +33,7 @@ def telling_columns(sample: Sample) -> np.ndarray:
         is_rare = column_sums(counts) < _LEAST_AMONG_FEW
         apart = counts @ ~is_rare == 0
     # The root lets short documents have a say, and the long ones most.
-    weights = column_sums(divide_rows(counts, np.sqrt(sample.lengths)))
+    weights = column_sums(divide_rows(counts, np.sqrt(documents.lengths)))
     weights[is_rare & (counts[apart].getnnz(0) == 0)] = 0
     return np.argsort(-weights, kind="stable")[: min(np.count_nonzero(weights), _MOST_COLUMNS)]
 
@@ -40,13 +41,13 @@ def telling_columns(sample: Sample) -> np.ndarray:
 class LengthAware:
     """A document is a vector, which each of its stretches pulls a little way."""
 
-    def __init__(self, sample: Sample, progress: Progress) -> None:
-        vectors, self._pulls = score_documents(sample, stage(progress, 0, 0.6))
-        if sample.text is not None:
+    def __init__(self, documents: Documents, progress: Progress) -> None:
+        vectors, self._pulls = score_documents(documents, stage(progress, 0, 0.6))
+        if documents.text is not None:
             # A scrap's few words would pass for a topic, and all scraps look alike without them.
-            say = np.minimum(passages_long(sample), 1)
+            say = np.minimum(passages_long(documents), 1)
             _shrink_topics(vectors, self._pulls, say, stage(progress, 0.6, 0.8))
-        weights = sample.lengths / sample.lengths.sum()
+        weights = documents.lengths / documents.lengths.sum()
         vectors -= weights.astype(np.float32) @ vectors
         self._vectors = vectors
         # The centre holds the long documents' own noise, which would set them against all
@@ -118,9 +119,8 @@ def _shrink_topics(
     norms = _squared_norms(pulls)
     if not topics or not norms.any():
         return
-    weights = np.repeat(say.astype(np.float32) / np.where(norms > 0, norms, np.inf), STRETCHES)[
-        :, None
-    ]
+    by_document = say.astype(np.float32) / np.where(norms > 0, norms, np.inf)
+    weights = np.repeat(by_document, STRETCHES)[:, None]
     random = np.random.default_rng(0)
     basis = random.standard_normal((rows.shape[1], 2 * topics), np.float32)
     for step in range(4):

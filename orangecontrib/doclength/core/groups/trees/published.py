@@ -8,7 +8,8 @@ from scipy.spatial.distance import pdist, squareform
 
 from ...matrices import dense, divide_rows
 from ...progress import Progress
-from .stretches import STRETCHES, Resampler, Sample, summing
+from ..documents import Documents
+from .stretches import STRETCHES, Resampler, cut_pieces, summing
 
 Formula = Callable[[sp.csr_matrix], np.ndarray]
 
@@ -47,15 +48,15 @@ def _z_scores(shares: sp.csr_matrix) -> np.ndarray:
 
 
 class Published:
-    def __init__(self, sample: Sample, formula: Formula) -> None:
-        self._sample, self._formula = sample, formula
+    def __init__(self, documents: Documents, formula: Formula) -> None:
+        self._documents, self._formula = documents, formula
 
     def distances(self) -> np.ndarray:
-        return self._formula(divide_rows(self._sample.counts, self._sample.lengths))
+        return self._formula(divide_rows(self._documents.counts, self._documents.lengths))
 
     def resampler(self, progress: Progress) -> Resampler:
-        sizes = np.full(len(self._sample.lengths), STRETCHES)
-        counts, lengths = self._sample.cut(sizes, STRETCHES, progress)
+        sizes = np.full(len(self._documents.lengths), STRETCHES)
+        counts, lengths = cut_pieces(self._documents, sizes, STRETCHES, progress)
 
         def resampled(weights: np.ndarray) -> np.ndarray:
             drawing = summing(sizes, weights.ravel())

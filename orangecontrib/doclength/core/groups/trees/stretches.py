@@ -1,13 +1,12 @@
 """Each document as eight stretches, which are what a resample draws."""
 
 from collections.abc import Callable
-from typing import NamedTuple
 
 import numpy as np
 import scipy.sparse as sp
 
 from ...progress import Progress
-from ..passages import CountedText, cut_passages
+from ..documents import Documents
 
 STRETCHES = 8
 
@@ -15,26 +14,12 @@ STRETCHES = 8
 Resampler = Callable[[np.ndarray], np.ndarray]
 
 
-class Sample(NamedTuple):
-    """Counts in the columns that a measure compares, full lengths, and the texts if known."""
-
-    counts: sp.csr_matrix
-    lengths: np.ndarray
-    text: CountedText | None
-
-    def in_columns(self, columns: np.ndarray) -> "Sample":
-        text = self.text and self.text.in_columns(columns)
-        return Sample(self.counts[:, columns], self.lengths, text)
-
-    def in_rows(self, rows: np.ndarray) -> "Sample":
-        return Sample(self.counts[rows], self.lengths[rows], self.text and self.text.in_rows(rows))
-
-    def cut(
-        self, pieces: np.ndarray, most: int, progress: Progress
-    ) -> tuple[sp.csr_matrix, np.ndarray]:
-        """The counts and lengths of each document's `pieces`, or of `most` of them."""
-        cut = cut_passages(*self, self.lengths / pieces, most=most, progress=progress)
-        return cut.counts, cut.lengths
+def cut_pieces(
+    documents: Documents, pieces: np.ndarray, most: int, progress: Progress
+) -> tuple[sp.csr_matrix, np.ndarray]:
+    """The counts and lengths of each document's `pieces`, or of `most` of them."""
+    cut = documents.cut(documents.lengths / pieces, most, progress)
+    return cut.counts, cut.lengths
 
 
 def summing(sizes: np.ndarray, weights: np.ndarray | None = None) -> sp.csr_matrix:

@@ -6,8 +6,9 @@ from scipy.special import gammaln, xlogy
 
 from ...matrices import divide_rows
 from ...progress import Progress, stage
+from ..documents import Documents
 from ..scores import Scoring
-from .stretches import STRETCHES, Sample, summing
+from .stretches import STRETCHES, cut_pieces, summing
 
 _PASSAGE_CHARACTERS = 4_000
 _MOST_PASSAGES = 32 * STRETCHES
@@ -16,26 +17,28 @@ _BLOCK_DOCUMENTS = 50
 _RARE, _MOST_OF_RARE = 8, 24
 
 
-def passages_long(sample: Sample) -> np.ndarray:
+def passages_long(documents: Documents) -> np.ndarray:
     """Each document's length, in passages. Counts alone have none, and pass for one."""
-    if sample.text is None:
-        return np.ones(len(sample.lengths))
-    characters = sum(map(len, sample.text.texts)) * sample.lengths / sample.lengths.sum()
+    if documents.text is None:
+        return np.ones(len(documents.lengths))
+    characters = sum(map(len, documents.text.texts)) * documents.lengths / documents.lengths.sum()
     return characters / _PASSAGE_CHARACTERS
 
 
-def _passage_numbers(sample: Sample) -> np.ndarray:
+def _passage_numbers(documents: Documents) -> np.ndarray:
     """1, 2, 4, 8, 16, 24...: a stretch is whole passages, or a passage whole stretches."""
-    wanted = np.maximum(passages_long(sample), 1)
+    wanted = np.maximum(passages_long(documents), 1)
     few, many = 2 ** np.rint(np.log2(wanted)), STRETCHES * np.rint(wanted / STRETCHES)
     return np.where(wanted < STRETCHES, few, many).astype(np.intp)
 
 
-def score_documents(sample: Sample, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
+def score_documents(documents: Documents, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
     """Each document's mean score, and what each of its stretches adds to that."""
-    numbers = _passage_numbers(sample)
+    numbers = _passage_numbers(documents)
     pieces = np.maximum(numbers, STRETCHES)
-    piece_counts, piece_lengths = sample.cut(pieces, _MOST_PASSAGES, stage(progress, 0, 0.6))
+    piece_counts, piece_lengths = cut_pieces(
+        documents, pieces, _MOST_PASSAGES, stage(progress, 0, 0.6)
+    )
     numbers, pieces = np.minimum(numbers, _MOST_PASSAGES), np.minimum(pieces, _MOST_PASSAGES)
     joining = summing(np.repeat(pieces // numbers, numbers))
     counts, lengths = joining @ piece_counts, joining @ piece_lengths
