@@ -9,6 +9,7 @@ from ..errors import InputError, require_choice
 from ..labels import group_codes
 from ..matrices import (
     Matrix,
+    Survey,
     as_matrix,
     checked_lengths,
     each_row,
@@ -86,8 +87,8 @@ def diagnose_length(
     require_choice("scale", scale or "counts", get_args(Scale))
     require_choice("filtering", filtering or "helps", get_args(Filtering))
     values = as_matrix(matrix)
-    lengths = _checked(values, lengths)
     found = survey(values)
+    lengths = _checked(values, found, lengths)
     if counts is not None:
         counts = as_matrix(counts)
         checked_lengths(counts, lengths, whole=True)
@@ -146,11 +147,11 @@ def diagnose_length(
     )
 
 
-def _checked(values: Any, lengths: Any) -> np.ndarray:
+def _checked(values: Matrix, found: Survey, lengths: Any) -> np.ndarray:
     if lengths is None:
         lengths = checked_lengths(values, None, whole=True)
     lengths = np.asarray(lengths, float)
-    if survey(values).missing:
+    if found.missing:
         raise InputError("The table has missing values. Remove those rows first.")
     if lengths.shape != values.shape[:1] or not (lengths > 0).all():
         raise InputError("Give a length above zero for each document; drop empty ones.")

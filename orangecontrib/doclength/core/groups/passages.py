@@ -55,15 +55,14 @@ def cut_passages(
     text: CountedText | None,
     size: float | np.ndarray,
     *,
-    most: int | np.ndarray | None = None,
-    seed: int = 0,
+    most: int | None = None,
     progress: Progress = no_progress,
 ) -> Passages:
     """Each document in equal passages of about `size` counted units, cut between words.
 
     A document under one and a half sizes is one passage, and an empty one gives none.
     Of a document with more than `most` passages, that many are taken, evenly spread.
-    `size` and `most` may differ by document. Without `text`, each document's counts are
+    `size` may differ by document. Without `text`, each document's counts are
     dealt out at random: such passages are more alike than real ones, which have topics.
     """
     pieces = np.maximum(np.rint(lengths / size), lengths > 0).astype(np.intp)
@@ -74,7 +73,7 @@ def cut_passages(
     is_cut = pieces[documents] > 1
     cut, whole = documents[is_cut], documents[~is_cut]
     if text is None or not len(cut):
-        parts, part_lengths = _deal(counts, lengths, pieces, np.where(pieces > 1, taken, 0), seed)
+        parts, part_lengths = _deal(counts, lengths, pieces, np.where(pieces > 1, taken, 0))
     else:
         stretches = zip(cut.tolist(), starts[is_cut].tolist(), ends[is_cut].tolist(), strict=True)
         texts = [stretch_of(text.texts[row], start, end) for row, start, end in stretches]
@@ -97,10 +96,10 @@ def _cut_at(text: str, share: float) -> int:
 
 
 def _deal(
-    counts: Matrix, lengths: np.ndarray, pieces: np.ndarray, taken: np.ndarray, seed: int
+    counts: Matrix, lengths: np.ndarray, pieces: np.ndarray, taken: np.ndarray
 ) -> tuple[sp.csr_matrix, np.ndarray]:
     """`taken` of each document's `pieces`, every occurrence falling in one piece by chance."""
-    random = np.random.default_rng(seed)
+    random = np.random.default_rng(0)
     rows = np.flatnonzero(taken)
     own = sp.csr_matrix(counts[rows])
     # One more column, for all that the table leaves out.

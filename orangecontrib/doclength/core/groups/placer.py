@@ -100,7 +100,7 @@ class Placer:
         `closed` takes it as given that every text belongs to one of the groups.
         """
         rows = np.flatnonzero((groups >= 0) & (documents.lengths > 0))
-        _check(documents, groups[rows], group_count, longest_share)
+        _require_learnable(documents, groups[rows], group_count, longest_share)
         used = documents.where(rows)
         declared = None if declared is None else np.asarray(declared)[rows]
         found = used.sources(declared, stage(progress, 0, 0.05))
@@ -135,7 +135,7 @@ class Placer:
         return cls(classifier, trial.leaning, calibration, held_out, closed)
 
     def place(self, documents: Documents, progress: Progress = no_progress) -> Answers:
-        require_room(len(documents.lengths), self.classifier.weights.shape[1])
+        _require_few_enough_cells(len(documents.lengths), self.classifier.weights.shape[1])
         readings = self.classifier.read_documents(documents, self.calibration.sizes[-1], progress)
         return self.calibration.answer(self.leaning.removed(readings), self.closed)
 
@@ -155,7 +155,7 @@ class Placer:
         return Course(cut.starts[:number], cut.ends[-number:], answers)
 
 
-def require_room(documents: int, groups: int) -> None:
+def _require_few_enough_cells(documents: int, groups: int) -> None:
     if documents * groups > MAX_PLACEMENT_CELLS:
         raise LimitError(
             f"{documents:,} documents in {groups:,} groups make over {MAX_PLACEMENT_CELLS:,} "
@@ -163,7 +163,9 @@ def require_room(documents: int, groups: int) -> None:
         )
 
 
-def _check(documents: Documents, groups: np.ndarray, count: int, longest_share: float) -> None:
+def _require_learnable(
+    documents: Documents, groups: np.ndarray, count: int, longest_share: float
+) -> None:
     if not 0 < longest_share <= 1:
         raise InputError("longest_share must be above 0 and up to 1.")
     if len(np.unique(groups)) < 2:
@@ -173,6 +175,6 @@ def _check(documents: Documents, groups: np.ndarray, count: int, longest_share: 
             f"That makes {count:,} groups, over the limit of {MAX_PLACEMENT_GROUPS:,}. "
             "Group by a class or by clusters."
         )
-    require_room(len(documents.lengths), count)
+    _require_few_enough_cells(len(documents.lengths), count)
     if not documents.counts.count_nonzero():
         raise InputError("Every count is zero. Keep some columns that occur.")

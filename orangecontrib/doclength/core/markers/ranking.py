@@ -112,7 +112,7 @@ def find_markers(
     _require_comparable(sizes, compared if only is None else compared[only], len(usable))
     counts = counts[:, usable]
 
-    found, chance = _survey(counts, lengths, groups, seed if test else None, progress)
+    found, chance = _contrasts_and_chance(counts, lengths, groups, seed if test else None, progress)
     inside, outside = _sides(counts, lengths, groups, found)
     is_more = found.strengths > 0
     kept = (
@@ -192,7 +192,7 @@ def _require_comparable(sizes: np.ndarray, compared: np.ndarray, columns: int) -
         )
 
 
-def _survey(
+def _contrasts_and_chance(
     counts: sp.csc_matrix,
     lengths: np.ndarray,
     groups: np.ndarray,
