@@ -3,7 +3,6 @@
 Sizes are in characters. docs/methods/placing.md explains the tests.
 """
 
-import sys
 import warnings
 from dataclasses import replace
 from functools import cache
@@ -15,7 +14,7 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from benchmarks.inputs import as_table, short_documents
-from benchmarks.timing import best_of, heading, ms, row
+from benchmarks.timing import best_of, heading, ms, row, run_sections
 from orangecontrib.doclength import (
     NgramCounter,
     count_ngrams,
@@ -26,6 +25,7 @@ from orangecontrib.doclength import (
 from orangecontrib.doclength.core.groups.calibration import NONE, PLACED
 from orangecontrib.doclength.core.groups.documents import Documents
 from orangecontrib.doclength.core.groups.placer import Placer
+from orangecontrib.doclength.core.progress import no_progress
 from tests.support.corpora import load
 from tests.support.made_up import text_table
 
@@ -254,7 +254,7 @@ def lengths():
             for target, runs in found.items():
                 if length := study.placer.held_out.right.length_for(target):
                     rows = np.repeat(np.flatnonzero(new.lengths >= length), 40)
-                    guesses = study.ours(Documents(*new.sample(rows, length, random, id)))
+                    guesses = study.ours(Documents(*new.sample(rows, length, random, no_progress)))
                     right = study.names[guesses] == truth[rows]
                     by_group = [right[truth[rows] == group].mean() for group in set(truth[rows])]
                     runs.append((length, np.mean(by_group)))
@@ -307,7 +307,4 @@ SECTIONS = {
 }
 
 if __name__ == "__main__":
-    if not set(sys.argv[1:]) <= set(SECTIONS):
-        sys.exit(f"The sections are: {', '.join(SECTIONS)}.")
-    for chosen in sys.argv[1:] or SECTIONS:
-        SECTIONS[chosen]()
+    run_sections(SECTIONS)

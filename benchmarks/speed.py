@@ -1,12 +1,12 @@
 """All timings, as Markdown tables: python -m benchmarks.speed [section ...]"""
 
-import sys
 import warnings
 
 from tests.support import canvas as _qt  # noqa: F401  (the web engine must load first)
 
 # isort: split
 from benchmarks import canvas, counting, features, markers, placing, reading, tree_speed
+from benchmarks.timing import run_sections
 
 SECTIONS = {
     "counting": counting.beside_scikit_learn,
@@ -24,8 +24,5 @@ SECTIONS = {
 }
 
 if __name__ == "__main__":
-    if not set(sys.argv[1:]) <= set(SECTIONS):
-        sys.exit(f"The sections are: {', '.join(SECTIONS)}.")
     warnings.simplefilter("ignore", UserWarning)  # the add-on's remarks on the inputs
-    for name in sys.argv[1:] or SECTIONS:
-        SECTIONS[name]()
+    run_sections(SECTIONS)

@@ -1,6 +1,5 @@
 """How far the threshold can be trusted: python -m benchmarks.threshold [section ...]"""
 
-import sys
 from functools import cache
 from itertools import chain, pairwise
 
@@ -8,7 +7,7 @@ import numpy as np
 from scipy.spatial.distance import cdist
 
 from benchmarks.methods import DRAWS, labelled
-from benchmarks.timing import heading, row
+from benchmarks.timing import heading, row, run_sections
 from orangecontrib.doclength import (
     count_ngrams,
     count_words,
@@ -235,7 +234,4 @@ SECTIONS = {
 }
 
 if __name__ == "__main__":
-    if not set(sys.argv[1:]) <= set(SECTIONS):
-        sys.exit(f"The sections are: {', '.join(SECTIONS)}.")
-    for section in sys.argv[1:] or SECTIONS:
-        SECTIONS[section]()
+    run_sections(SECTIONS)

@@ -1,5 +1,6 @@
-"""Timing and printing, shared by the benchmarks."""
+"""Timing, printing and choosing sections, shared by the benchmarks."""
 
+import sys
 import time
 
 
@@ -25,3 +26,11 @@ def row(*cells):
 
 def ms(seconds):
     return f"{1000 * seconds:,.0f} ms"
+
+
+def run_sections(sections):
+    """Those that the command line names, or all."""
+    if not set(sys.argv[1:]) <= set(sections):
+        sys.exit(f"The sections are: {', '.join(sections)}.")
+    for name in sys.argv[1:] or sections:
+        sections[name]()
