@@ -254,3 +254,8 @@ def test_words_that_differ_only_in_brackets_stay_apart_at_every_step():
     second = read_frequencies(first)
     assert second.feature_names == words
     assert np.array_equal(second.counts(), COUNTS)
+
+
+def test_numbered_homographs_stay_two_columns():
+    table = number_table(COUNTS, ["bank (1)", "bank (2)", *WORDS[2:]])
+    assert LengthNormalizer()(SampleSizeThreshold()(table)).X.shape == COUNTS.shape

@@ -118,3 +118,13 @@ def test_normalized_words_feed_topic_modelling(flow, tales):
 def test_numbers_beside_texts_are_not_taken_for_counts(text_addon, name):
     with pytest.raises(InputError, match="not counted yet"):
         SampleSizeThreshold()(text_addon.Corpus.from_file(name))
+
+
+def test_counts_of_differently_cut_tokens_are_different_columns(tales):
+    from orangecontrib.text.preprocess import RegexpTokenizer
+
+    def first_column(pattern):
+        tokens = RegexpTokenizer(pattern)(tales[:3])
+        return NgramCounter(preprocessed=True)(tokens).domain["he"]
+
+    assert first_column(r"\w+") == first_column(r"\w+") != first_column(r"\w{4,}")

@@ -94,6 +94,14 @@ def _column_source(values: Matrix, extra: np.ndarray, unknown: np.ndarray) -> Co
     return column
 
 
+def _settings_of(step: Any) -> tuple[object, ...]:
+    """The steps of Preprocess Text do not compare by value."""
+    plain = str | int | float | tuple | set
+    settings = {name: value for name, value in vars(step).items() if isinstance(value, plain)}
+    frozen = ((n, frozenset(v) if isinstance(v, set) else repr(v)) for n, v in settings.items())
+    return type(step), frozenset(frozen)
+
+
 class Counting(_Recipe):
     """Counts a fixed list of n-grams or words in a text column, or in preprocessed tokens."""
 
@@ -116,7 +124,7 @@ class Counting(_Recipe):
         self._corpus_type = None if corpus is None else type(corpus)
         self._preprocessor = None if corpus is None else corpus.used_preprocessor
         steps = getattr(self._preprocessor, "preprocessors", ())
-        super().__init__(text, options, self.ngrams, tuple(map(type, steps)))
+        super().__init__(text, options, self.ngrams, tuple(map(_settings_of, steps)))
 
     @property
     def preprocessed(self) -> bool:

@@ -32,6 +32,8 @@ def needs_mending(data: Table, has_gaps: bool) -> bool:
     lengths = length_columns(data)
     if len(lengths) > 1 or (has_gaps and lengths and _has_grown(data)):
         return True
+    if not any(read_record(length).counted for length in lengths):
+        return False  # a spreadsheet may number its homographs
     numbered = [v for v in data.domain.attributes if v.name.endswith(")") and is_recorded(v)]
     return len(set(map(wanted_name, numbered))) < len(numbered)
 

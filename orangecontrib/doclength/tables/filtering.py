@@ -73,7 +73,7 @@ def decide(
         advice = "Put Sample-Size Threshold right before this widget, to find one for these."
         return _kept(source, f"the threshold was found for {others}", advice, recorded)
     if recorded.length is None:
-        return _kept(source, f"{recorded.method} found no length that is enough", KEEP_SHORT_ONES)
+        return _kept(source, f"{recorded.method} gave no length to cut at", KEEP_SHORT_ONES)
 
     verdict = judge_cut(recorded.length, source.lengths, source.unit, corpus, recorded.variables)
     helps = verdict.kind != "futile" if recorded.helps is None else recorded.helps
