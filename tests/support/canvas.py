@@ -15,6 +15,8 @@ from orangecanvas.registry import WidgetRegistry
 from orangecanvas.scheme import readwrite
 from orangewidget.workflow.widgetsscheme import WidgetsScheme
 
+from orangecontrib.doclength.widgets.parts.placed_document import PlacedDocument
+
 APP = QApplication.instance() or QApplication(["doclength"])
 APP.setOrganizationName("doclength-tests")
 QSettings.setDefaultFormat(QSettings.IniFormat)
@@ -99,7 +101,10 @@ class Workflow:
 
         def idle():
             busy = manager.has_pending() or manager.active_nodes() or manager.blocking_nodes()
-            return not busy and not any(widget.isInvalidated() for widget in widgets)
+            # A part of a widget, such as the Placer's plot, can have a thread of its own.
+            parts = (part for widget in widgets for part in widget.findChildren(PlacedDocument))
+            busy = busy or any(widget.isInvalidated() for widget in widgets)
+            return not busy and all(part.task is None for part in parts)
 
         APP.processEvents()
         wait_until(idle)
