@@ -1,6 +1,7 @@
 """One methods paragraph for the whole chain of steps that made a table."""
 
 from collections.abc import Sequence
+from functools import cache
 from importlib.metadata import version
 from itertools import groupby
 from typing import Literal
@@ -79,11 +80,17 @@ def methods_paragraph(table: Table) -> str:
         rows_before = {step.rows_out for step in stage}
     if len(table) not in rows_before:
         sentences.append(_changed_elsewhere(len(table)))
-    sentences.append(
-        f"We used Orange3-DocLength {version('Orange3-DocLength')} in Orange {version('Orange3')}."
-    )
+    sentences.append(_software())
     cited = {"moisl", *(key for step in steps for key in step.cites)} & set(_REFERENCES)
     return "\n".join([" ".join(sentences), "", *(_REFERENCES[key] for key in sorted(cited))])
+
+
+@cache
+def _software() -> str:
+    """Versions are read from disk, and a widget asks at every redraw of its result."""
+    return (
+        f"We used Orange3-DocLength {version('Orange3-DocLength')} in Orange {version('Orange3')}."
+    )
 
 
 def _changed_elsewhere(rows: int) -> str:

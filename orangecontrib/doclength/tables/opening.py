@@ -214,12 +214,13 @@ def _with_lengths(
     table: Table, length: Variable, lengths: np.ndarray, record: Record
 ) -> tuple[Table, Variable]:
     marked = recording(length, record)
-    metas = [
-        (marked if v.name == length.name else without_role(without_record(v)), column)
-        if v.name == length.name or is_length(v)
-        else (v, column)
-        for v, column in meta_columns(table)
-    ]
+
+    def relabelled(variable: Variable) -> Variable:
+        if variable.name == length.name:
+            return marked
+        return without_role(without_record(variable)) if is_length(variable) else variable
+
+    metas = [(relabelled(variable), column) for variable, column in meta_columns(table)]
     if length.name not in table.domain:
         metas.append((marked, lengths))
     return rebuilt(table, metas=metas), marked

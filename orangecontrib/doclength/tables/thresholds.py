@@ -33,7 +33,9 @@ def counted_corpus(source: Frequencies, progress: Progress = no_progress) -> Cou
     return CountedCorpus(counts, source.lengths, stage(progress, 0.3, 1))
 
 
-def threshold_table(source: Frequencies, threshold: Threshold, interval: Interval) -> Table:
+def threshold_table(
+    source: Frequencies, threshold: Threshold, interval: Interval, verdict: Verdict
+) -> Table:
     """The documents, with their reliability and the threshold for the Filter."""
     rule = threshold.rule
     reliability = Noise(threshold.corpus, rule.variables).reliability()
@@ -42,7 +44,7 @@ def threshold_table(source: Frequencies, threshold: Threshold, interval: Interva
         threshold.length,
         METHOD_NAMES[rule.spread],
         variables=rule.variables,
-        helps=judge(threshold).kind != "futile",
+        helps=verdict.kind != "futile",
     )
     result = threshold.reason
     if threshold.length is not None:
@@ -181,8 +183,9 @@ class SampleSizeThreshold(Preprocess):
     def __call__(self, data: Table) -> Table:
         source = script_frequencies(data, self.length)
         threshold = Threshold(counted_corpus(source), self.rule)
-        warn_of(threshold_warnings(source, threshold, judge(threshold, source.unit)))
-        return threshold_table(source, threshold, threshold.interval())
+        verdict = judge(threshold, source.unit)
+        warn_of(threshold_warnings(source, threshold, verdict))
+        return threshold_table(source, threshold, threshold.interval(), verdict)
 
     def __repr__(self) -> str:
         changed = asdict(self.rule).items() - asdict(Rule()).items()

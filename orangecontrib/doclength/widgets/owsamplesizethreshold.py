@@ -239,7 +239,7 @@ def _outcome(
                 "Or keep every document and drop columns: the output Columns Fit for All has the "
                 f"{counted(width, 'column')} that even the shortest is long enough for."
             )
-    table = threshold_table(source, threshold, intervals[chosen])
+    table = threshold_table(source, threshold, intervals[chosen], verdict)
     is_settled = source.cut or (is_joined(source) and verdict.kind in ("most", "futile"))
     next_step = verdict.advice
     if threshold.length is not None:
