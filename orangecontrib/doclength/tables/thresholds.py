@@ -1,7 +1,6 @@
 """A threshold as tables: the annotated documents, and the figures for each variable."""
 
 from dataclasses import asdict
-from typing import Literal
 
 import numpy as np
 from Orange.data import ContinuousVariable, Domain, StringVariable, Table
@@ -9,8 +8,17 @@ from Orange.preprocess import Preprocess
 
 from ..core.phrases import counted, listed, shown_threshold
 from ..core.progress import Progress, no_progress, stage
+from ..core.scaling.spread import SpreadName
 from ..core.threshold.noise import Noise
-from ..core.threshold.rule import DEFAULT_VARIABLES, CountedCorpus, Interval, Rule, Threshold
+from ..core.threshold.rule import (
+    DEFAULT_VARIABLES,
+    Consensus,
+    CountedCorpus,
+    Interval,
+    Rule,
+    Threshold,
+    ToleranceUnit,
+)
 from ..core.threshold.verdict import Verdict, depleted_classes, judge
 from .building import annotated, number_column, rebuilt
 from .documents import categories
@@ -160,10 +168,10 @@ class SampleSizeThreshold(Preprocess):
         *,
         confidence: float = 0.95,
         tolerance: float = 1.0,
-        tolerance_unit: Literal["sd", "relative", "absolute"] = "sd",
+        tolerance_unit: ToleranceUnit = "sd",
         variables: int = DEFAULT_VARIABLES,
-        consensus: Literal["median", "max"] | float = "median",
-        spread: Literal["observed", "corrected"] = "observed",
+        consensus: Consensus = "median",
+        spread: SpreadName = "observed",
         length: str | None = None,
     ) -> None:
         self.length = length
