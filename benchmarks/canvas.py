@@ -9,6 +9,7 @@ import tempfile
 import time
 from pathlib import Path
 
+import numpy as np
 from AnyQt.QtCore import QTimer
 
 import orangecontrib.doclength as doclength
@@ -48,15 +49,28 @@ def changed_controls():
             widget.hide()
 
 
-def longest_stall(work):
-    """The longest wait between turns of the event loop, while `work` runs it."""
-    beats = [time.perf_counter()]
-    timer = QTimer(interval=2, timeout=lambda: beats.append(time.perf_counter()))
+def stalls(work):
+    """The longest wait between turns of the event loop while `work` runs it, the most CPU time
+    that the GUI thread itself took in one turn, and the whole time.
+    """
+    clock, own = [], []
+
+    def beat():
+        clock.append(time.perf_counter())
+        own.append(time.thread_time())
+
+    timer = QTimer(interval=2, timeout=beat)
+    beat()
     timer.start()
     work()
     timer.stop()
-    beats.append(time.perf_counter())
-    return max(b - a for a, b in itertools.pairwise(beats)), beats[-1] - beats[0]
+    beat()
+    return np.diff(clock).max(), np.diff(own).max(), clock[-1] - clock[0]
+
+
+def longest_stall(work):
+    stall, _, seconds = stalls(work)
+    return stall, seconds
 
 
 def slowest_cancel(widget, start, seconds):

@@ -1,4 +1,6 @@
+import gc
 import threading
+from types import SimpleNamespace
 from xml.etree import ElementTree
 
 import numpy as np
@@ -7,12 +9,15 @@ from AnyQt.QtCore import QPointF, QRectF, Qt
 from AnyQt.QtGui import QColor, QImage, QPalette
 from AnyQt.QtTest import QTest
 from AnyQt.QtWidgets import QFileDialog
-from Orange.clustering.hierarchical import tree_from_linkage
-from Orange.widgets.utils.dendrogram import dendrogram_layout
+from Orange.clustering.hierarchical import preorder, tree_from_linkage
+from Orange.widgets.utils.dendrogram import Right, dendrogram_path
 from orangewidget.utils import filedialogs
+from scipy.cluster.hierarchy import linkage
 
 from orangecontrib.doclength import NgramCounter, SampleSizeThreshold, document_tree
 from orangecontrib.doclength.core.groups.trees.growing import GrownTree
+from orangecontrib.doclength.core.groups.trees.shape import Shape
+from orangecontrib.doclength.widgets.parts.tree.dendrogram import Dendrogram
 from orangecontrib.doclength.widgets.parts.tree.painting import Painting
 from tests.core.groups.trees.made_up import habits, written
 from tests.support.canvas import APP, choose, messages, wait_until
@@ -145,6 +150,9 @@ def test_a_large_tree_can_be_seen_whole(flow):
     widget.controls.whole_in_view.click()
     flow.wait()
     assert view.sheet.height == pytest.approx(view.viewport().height())
+    area = QRectF(0, 0, view.sheet.width, view.sheet.height)
+    numbers = Painting(None, view.sheet, widget.palette(), area)._placed_numbers()
+    assert numbers and all(view.sheet.lines.firm[node] for node, _ in numbers)
     widget.grab()
 
 
@@ -174,16 +182,94 @@ def test_any_name_makes_a_valid_svg(flow, tmp_path):
     assert {"<b>&", "bell", "Ἰλιάς", "a"} <= shown
 
 
-def test_the_layout_is_oranges_and_no_weak_number_crosses_a_thick_line(flow):
+def bare_tree(leaves, method):
+    joins = linkage(np.random.default_rng(leaves).normal(size=(leaves, 20)), method)
+    heights = np.concatenate([np.zeros(leaves), joins[:, 2]])
+    sources = np.zeros(len(heights), bool)
+    return SimpleNamespace(shape=Shape.of(joins), heights=heights, one_source=sources), joins
+
+
+def segments(path):
+    points = [(e.x, e.y) for e in map(path.elementAt, range(path.elementCount()))]
+    return np.reshape(points, (-1, 4))
+
+
+@pytest.mark.parametrize("method", ["ward", "single"])
+@pytest.mark.parametrize("leaves", [3, 100, 101, 450])
+def test_the_lines_are_those_that_orange_draws_for_the_whole_tree(leaves, method):
+    tree, joins = bare_tree(leaves, method)
+    lines = Dendrogram(tree)
+    whole = dendrogram_path(tree_from_linkage(joins), Right)
+    brackets = np.array([drawn.value[1].path for drawn in preorder(whole) if drawn.branches])
+    brackets[..., 0] = lines.along_scale(brackets[..., 0])
+    expected = np.concatenate([brackets[:, :-1], brackets[:, 1:]], axis=2).reshape(-1, 4)
+    ours = segments(lines.paths["weak"])
+    assert np.allclose(sorted(ours.round(6).tolist()), sorted(expected.round(6).tolist()), 0, 2e-6)
+
+
+def test_a_large_tree_leaves_the_garbage_collector_little_to_do():
+    """Objects that outlive a collection of the middle generation bring on a full one."""
+    survivors = []
+
+    def count(phase, info):
+        if phase == "start" and info["generation"] == 1:
+            survivors.append(len(gc.get_objects(0)) + len(gc.get_objects(1)))
+
+    tree, _ = bare_tree(2000, "ward")
+    gc.collect()
+    gc.callbacks.append(count)
+    try:
+        Dendrogram(tree)
+    finally:
+        gc.callbacks.remove(count)
+    assert sum(survivors) < 8000
+
+
+@pytest.mark.parametrize("collapse", [False, True])
+def test_only_firm_branches_have_thick_stems(flow, collapse):
+    widget, _ = opened(flow, counts((1500,) * 12), collapse=collapse)
+    sheet, image = widget.tree_view.sheet, widget.tree_view.viewport().grab().toImage()
+    lines = sheet.lines
+    for look, marked in (("firm", lines.firm), ("weak", lines.shown & ~lines.firm)):
+        drawn = segments(lines.paths[look])
+        stems = drawn[(drawn[:, 1] == drawn[:, 3]) & (drawn[:, [0, 2]].min(1) > 0)]
+        assert sorted(stems[:, 1]) == sorted(lines.rows[12:-1][marked[12:-1]])
+    for node in np.flatnonzero(lines.firm):
+        x, y = int(sheet.x[lines.parents[node]] + 3), round(sheet.y[node])
+        assert [image.pixelColor(x, y + step).lightness() < 30 for step in (-1, 0)] == [True] * 2
+
+
+def test_names_give_way_to_lengths_on_screen_but_are_saved_whole(flow, monkeypatch, tmp_path):
+    names = [f"{'A very long title, ' * 4}part {part}" for part in range(3)]
+    widget, _ = opened(
+        flow, NgramCounter(unit="words")(text_table(written(habits(3), [500] * 3), names))
+    )
+    view, path = widget.tree_view, tmp_path / "tree.svg"
+    answer = str(path), widget.graph_writers[1], ""
+    monkeypatch.setattr(filedialogs, "open_filename_dialog_save", lambda *_: answer)
+    widget.save_graph()
+    assert set(names) <= {text.strip() for text in ElementTree.parse(path).getroot().itertext()}
+    assert view.sheet.width == view.viewport().width()
+
+
+def test_many_classes_get_their_colours_down_the_drawing(flow):
+    authors = np.arange(16) % 8
+    table = text_table(written(habits(8, 0.8)[authors], [800] * 16), classes=list("abcdefgh") * 2)
+    widget, _ = opened(flow, NgramCounter(unit="words")(table))
+    sheet = widget.tree_view.sheet
+    painting = Painting(None, sheet, widget.palette(), QRectF())
+    codes = dict.fromkeys(sheet.figure.classes.codes[sheet.figure.tree.shape.order])
+    turns = np.diff([painting.colour(code).hueF() for code in codes]) % 1
+    assert len(turns) == 7 and ((turns > 0.3) & (turns < 0.7)).all()
+
+
+def test_no_weak_number_crosses_a_thick_line(flow):
     widget, _ = opened(flow, counts((600,) * 30))
     sheet = widget.tree_view.sheet
-    figure, firm = sheet.figure, np.flatnonzero(sheet.figure.firm)
-    layout = dendrogram_layout(tree_from_linkage(figure.tree.grown.linkage))
-    assert sorted(figure.rows) == sorted(centre for _, (_, centre, _) in layout)
-
+    lines, firm = sheet.lines, np.flatnonzero(sheet.lines.firm)
     area = QRectF(0, 0, sheet.width, sheet.height)
     numbers = Painting(None, sheet, widget.palette(), area)._placed_numbers()
-    tops, bottoms = sheet.y_of(figure.tops), sheet.y_of(figure.bottoms)
+    tops, bottoms = sheet.y_of(lines.tops), sheet.y_of(lines.bottoms)
     forks = [QRectF(sheet.x[node] - 1, tops[node], 2, bottoms[node] - tops[node]) for node in firm]
     assert forks and len(numbers) > 10
     assert not any(box.intersects(fork) for _, box in numbers for fork in forks)

@@ -65,11 +65,16 @@ class SupportedTree(NamedTree):
         return groups
 
     @cached_property
-    def haunts(self) -> dict[int, list[findings.Haunt]]:
-        """For each loose leaf, where it goes."""
-        leaves = np.flatnonzero(self.loose)
-        found = findings.haunts(self.shape, self.support, leaves)
-        return dict(zip(leaves.tolist(), found, strict=True))
+    def haunts(self) -> dict[int, tuple[tuple[int, float], ...]]:
+        """For each loose leaf, the nodes that it goes with, and how often."""
+        loose, haunts = np.flatnonzero(self.loose), {}
+        # A few at a time, and as plain tuples: the garbage collector counts other objects
+        # towards a full collection, which stalls the canvas.
+        for leaves in np.array_split(loose, len(loose) // 100 + 1):
+            found = findings.haunts(self.shape, self.support, leaves)
+            for leaf, to in zip(leaves.tolist(), found, strict=True):
+                haunts[leaf] = tuple((haunt.node, haunt.share) for haunt in to)
+        return haunts
 
     @cached_property
     def whereabouts(self) -> dict[int, str]:

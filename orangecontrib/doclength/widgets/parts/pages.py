@@ -1,7 +1,7 @@
 """The tabs of a widget: figures and listings, cleared, saved, copied and reported together."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import Any, TypeVar
 
 from AnyQt.QtCore import Qt
@@ -19,14 +19,18 @@ def _parts(page: QWidget, kind: type) -> list[Any]:
 
 @contextmanager
 def on_white(figure: QGraphicsView) -> Iterator[None]:
-    """Figures leave the canvas black on white, as paper needs, whatever the palette."""
+    """Figures leave the canvas black on white, as paper needs, whatever the palette.
+
+    One that is laid out otherwise for paper has a context manager `as_printed`.
+    """
     paper = QPalette(
         Qt.black, Qt.white, Qt.white, Qt.gray, Qt.gray, Qt.black, Qt.white, Qt.white, Qt.white
     )
     figure.setPalette(paper)
     figure.scene().setPalette(paper)
     try:
-        yield
+        with getattr(figure, "as_printed", nullcontext)():
+            yield
     finally:
         figure.setPalette(QPalette())
         figure.scene().setPalette(figure.palette())

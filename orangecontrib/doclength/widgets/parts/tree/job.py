@@ -19,7 +19,8 @@ from ....tables.trees.material import Material
 from ..listing import Field
 from ..outcome import Memo, Outcome
 from ..selecting import selection_outputs
-from .figure import Classes, Figure, node_rows
+from .dendrogram import Dendrogram
+from .figure import Classes, Figure
 
 
 class Choices(NamedTuple):
@@ -41,7 +42,7 @@ class View(NamedTuple):
 
 class Grower:
     def __init__(self) -> None:
-        self._material, self._finished = Memo(), Memo()
+        self._material, self._finished, self._lines = Memo(), Memo(), Memo()
 
     def outcome(
         self,
@@ -51,26 +52,29 @@ class Grower:
         progress: Progress,
     ) -> Outcome:
         material = self._material.get(source, lambda: Material.of(source, stage(progress, 0, 0.15)))
-        finished: Outcome = self._finished.get(
+        tree, finished = self._finished.get(
             (source, choices.options), lambda: _grow(material, choices, show_first, progress)
         )
-        return _as_chosen(finished, choices)
+        lines = self._lines.get(
+            (tree, choices.collapse), lambda: Dendrogram(tree, choices.collapse)
+        )
+        return _as_chosen(finished, lines, choices)
 
 
 def _grow(
     material: Material, choices: Choices, show_first: Callable[[Outcome], None], progress: Progress
-) -> Outcome:
+) -> tuple[SupportedTree, Outcome]:
     """All that no click changes."""
     grown = material.grow(choices.options, stage(progress, 0.15, 0.35))
     named = NamedTree(material, grown)
-    figure = Figure(named, node_rows(named), Classes.of(named, choices.colour))
+    figure = Figure(Dendrogram(named), Classes.of(named, choices.colour))
     show_first(Outcome("Here is the tree; its support is being measured…", view=View(figure)))
 
     tree = SupportedTree(material, grown, grown.support(stage(progress, 0.35, 0.97)))
     signature = digest(tree.source.signature.encode() + tree.shape.children.astype("<i4").tobytes())
-    view = View(replace(figure, tree=tree), signature, _loose_fields(tree), _branch_fields(tree))
+    view = View(figure, signature, _loose_fields(tree), _branch_fields(tree))
     progress(0.98)
-    return Outcome(
+    return tree, Outcome(
         wording.headline(tree),
         wording.next_step(tree),
         detail=wording.detail(tree),
@@ -83,9 +87,9 @@ def _grow(
     )
 
 
-def _as_chosen(finished: Outcome, choices: Choices) -> Outcome:
+def _as_chosen(finished: Outcome, lines: Dendrogram, choices: Choices) -> Outcome:
     view: View = finished.view
-    tree = view.figure.supported
+    tree = lines.supported
     assert tree is not None
     picked = choices.selection if choices.selection_in == view.signature else []
     selected = outermost(tree.shape, np.isin(np.arange(len(tree.heights)), picked))
@@ -96,8 +100,7 @@ def _as_chosen(finished: Outcome, choices: Choices) -> Outcome:
     mask = np.zeros(len(tree.source.lengths), bool)
     mask[tree.rows] = membership(tree.shape, selected) >= 0
     data, chosen = selection_outputs(outputs.data_table(tree, clusters, chosen_as), mask)
-    classes = Classes.of(tree, choices.colour)
-    figure = Figure(tree, view.figure.rows, classes, choices.collapse, clusters, selected, is_cut)
+    figure = Figure(lines, Classes.of(tree, choices.colour), clusters, selected, is_cut)
     return replace(
         finished,
         outputs={"data": data, "selected": chosen, **finished.outputs},
@@ -108,15 +111,16 @@ def _as_chosen(finished: Outcome, choices: Choices) -> Outcome:
 
 def _loose_fields(tree: SupportedTree) -> tuple[Field, ...]:
     leaves = sorted(tree.haunts, key=tree.lengths.__getitem__)
+    places = [tree.haunts[leaf] for leaf in leaves]
     fields = [
         Field("Document", [tree.names[leaf] for leaf in leaves]),
         Field("Length", tree.lengths[leaves], ",.0f"),
     ]
     for rank, title in enumerate(["Most often goes with", "Or else with"]):
-        haunts = [tree.haunts[leaf][rank : rank + 1] for leaf in leaves]
+        haunts = [to[rank] if rank < len(to) else None for to in places]
         fields += [
-            Field("%", [percent(to[0].share) if to else np.nan for to in haunts], ".0f"),
-            Field(title, [tree.node_name(to[0].node) if to else "" for to in haunts]),
+            Field("%", [percent(to[1]) if to else np.nan for to in haunts], ".0f"),
+            Field(title, [tree.node_name(to[0]) if to else "" for to in haunts]),
         ]
     return tuple(fields)
 

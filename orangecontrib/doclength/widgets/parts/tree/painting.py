@@ -1,14 +1,19 @@
 """Paints the part of a tree that is in view, in the colours of a palette."""
 
+from typing import Any
+
 import numpy as np
 from AnyQt.QtCore import QLineF, QPointF, QRectF, Qt
 from AnyQt.QtGui import QColor, QFont, QFontMetricsF, QPainter, QPalette, QPen
 from matplotlib.ticker import MaxNLocator
+from Orange.widgets.utils.dendrogram import make_pen
 
 from ....core.groups.trees.support import percent
-from ..plot import BLUE, GREY, ORANGE, SERIES, faint
+from ..plot import BLUE, GOLD, GREEN, GREY, ORANGE, PINK, faint
 from .sheet import GAP, KEY_WIDTH, MARGIN, Sheet
 
+# Far enough apart to be told in small print. Orange marks the short documents.
+_FEW_COLOURS = (BLUE, GREEN, PINK, GOLD, "#6B3FC4")
 _GOLDEN_TURN = 0.381966
 # One of these in a name would make an SVG file that no program opens.
 _NOT_IN_XML = dict.fromkeys([*range(32), 0xFFFE, 0xFFFF], " ")
@@ -25,11 +30,11 @@ class Painting:
         self.painter, self.sheet, self.figure, self.area = painter, sheet, sheet.figure, area
         self.ink, self.paper = palette.color(QPalette.Text), palette.color(QPalette.Base)
         self.is_dark = self.paper.lightness() < 128
-        thick = 2.2 if sheet.has_labels else 1.5
+        self.lines = sheet.lines
         self.pens = {
-            "weak": QPen(QColor(GREY), 1, Qt.SolidLine, Qt.FlatCap),
-            "twins": QPen(QColor(GREY), thick, Qt.SolidLine, Qt.SquareCap),
-            "firm": QPen(self.ink, thick, Qt.SolidLine, Qt.SquareCap),
+            "weak": make_pen(QColor(GREY)),
+            "twins": make_pen(QColor(GREY), 2),
+            "firm": make_pen(self.ink, 2),
         }
         rows = (np.array([area.top(), area.bottom()]) - sheet.top) / sheet.row + [-1, 2]
         self.leaves = self.figure.tree.shape.order[slice(*np.maximum(rows, 0).astype(int))]
@@ -37,30 +42,34 @@ class Painting:
     def paint(self) -> None:
         self.painter.fillRect(self.area, self.paper)
         self.painter.setFont(self.sheet.font)
+        # Straight lines and bands are sharp without it, and far quicker.
+        self.painter.setRenderHint(QPainter.Antialiasing, False)
         self._bands()
-        numbers = self._placed_numbers() if self.sheet.has_labels else []
+        numbers = self._placed_numbers()
+        self._clusters()
         self._lines("weak")
         for _, box in numbers:
             self.painter.fillRect(box.adjusted(-1, 0, 1, 0), faint(self.paper, 215))
         self._lines("twins")
         self._lines("firm")
         self._dots()
-        self._clusters()
         if self.area.top() < self.sheet.top:
             self._legend()
             self._scale()
         if self.sheet.has_labels:
             self._labels()
-            self._numbers(numbers)
+        self._numbers(numbers)
 
     def colour(self, code: int) -> QColor:
         """Dark enough to read as text on white, or light enough on a dark palette."""
         if code < 0:
             return self.ink
-        if len(self.figure.classes.names) <= len(SERIES):
-            return QColor(SERIES[code]).darker(90 if self.is_dark else 125)
-        lightness = (0.7 if self.is_dark else 0.3) + 0.08 * (code % 2)
-        return QColor.fromHslF((0.57 + code * _GOLDEN_TURN) % 1, 0.7, lightness)
+        if len(self.figure.classes.names) <= len(_FEW_COLOURS):
+            colour = QColor(_FEW_COLOURS[code])
+            return colour.lighter(130) if self.is_dark else colour.darker(120)
+        turn = self.figure.classes.turns[code]
+        lightness = (0.7 if self.is_dark else 0.28) + 0.08 * (turn % 2)
+        return QColor.fromHslF((0.57 + turn * _GOLDEN_TURN) % 1, 0.7, lightness)
 
     def _text(self, box: QRectF, text: str, colour: QColor, side: int = Qt.AlignLeft) -> None:
         self.painter.setPen(colour)
@@ -72,37 +81,23 @@ class Painting:
         sheet = self.sheet
         for node in self.figure.selected:
             (top, height), left = sheet.span(node), sheet.x[node] - 5
-            box = QRectF(left, top, sheet.brackets - left - 4, height)
+            box = QRectF(left, top, sheet.brackets - left - 4, max(height, 1))
             self.painter.fillRect(box & self.area, faint(BLUE, 55))
         left = sheet.tips + GAP
         for leaf in self.leaves[self.figure.tree.short[self.leaves]]:
             top, height = sheet.span(leaf)
-            box = QRectF(left, top, sheet.brackets - left - 6, height)
+            box = QRectF(left, top, sheet.brackets - left - 6, max(height, 1))
             self.painter.fillRect(box, faint(ORANGE, 55 if sheet.has_labels else 220))
 
-    def _lines(self, kind: str) -> None:
-        """A branch is its stem and its fork; a leaf's stem is drawn like the fork that holds it."""
-        sheet, figure, shape = self.sheet, self.figure, self.figure.tree.shape
-        owners = np.where(shape.sizes > 1, np.arange(len(shape.sizes)), figure.parents)
-        firm, twins = figure.firm[owners], figure.tree.one_source[owners]
-        firm[shape.root] = firm[shape.children[-1]].all()
-        top, bottom = self.area.top() - 3, self.area.bottom() + 3
-        tops, bottoms = (sheet.y_of(end).clip(top, bottom) for end in (figure.tops, figure.bottoms))
-        forks = np.column_stack([sheet.x, tops, sheet.x, bottoms])
-        stems = np.column_stack([sheet.x[figure.parents], sheet.y, sheet.x, sheet.y])
-        has_fork, has_stem = tops < bottoms, (top < sheet.y) & (sheet.y < bottom)
-        drawn = figure.shown & {"weak": ~firm, "twins": firm & twins, "firm": firm & ~twins}[kind]
-        lines = np.vstack([forks[drawn & has_fork], stems[drawn & has_stem]])
-        if len(lines):
-            # On whole pixels, lines are sharp, and thousands of leaves share a few hundred.
-            lines = np.unique(np.floor(lines), axis=0) + 0.5
-            self.painter.setPen(self.pens[kind])
-            self.painter.drawLines([QLineF(*line) for line in lines.tolist()])
+    def _lines(self, look: str) -> None:
+        self.painter.strokePath(self.sheet.from_lines.map(self.lines.paths[look]), self.pens[look])
 
     def _dot(self, centre: QPointF, colour: QColor, is_hollow: bool) -> None:
         self.painter.setPen(QPen(colour, 1.3))
         self.painter.setBrush(self.paper if is_hollow else colour)
+        self.painter.setRenderHint(QPainter.Antialiasing)
         self.painter.drawEllipse(centre, 3.3, 3.3)
+        self.painter.setRenderHint(QPainter.Antialiasing, False)
 
     def _dots(self) -> None:
         sheet, codes = self.sheet, self.figure.classes.codes
@@ -110,7 +105,7 @@ class Painting:
         for leaf in self.leaves:
             if sheet.has_labels:
                 centre = QPointF(sheet.tips + 5, sheet.y[leaf])
-                self._dot(centre, colours[codes[leaf]], self.figure.loose[leaf])
+                self._dot(centre, colours[codes[leaf]], self.lines.loose[leaf])
             elif codes[leaf] >= 0:
                 top, height = sheet.span(leaf)
                 box = QRectF(sheet.tips + 2, top, GAP - 3, height)
@@ -129,7 +124,7 @@ class Painting:
     def _number_font(self, node: int) -> QFont:
         font, is_roomy = QFont(self.sheet.font), self.sheet.row > 1.5 * self.sheet.line
         font.setPointSizeF(font.pointSizeF() * (0.95 if is_roomy else 0.75))
-        font.setBold(bool(self.figure.firm[node]))
+        font.setBold(bool(self.lines.firm[node]))
         return font
 
     def _placed_numbers(self) -> list[tuple[int, QRectF]]:
@@ -138,11 +133,13 @@ class Painting:
         if tree is None:
             return []
         near = np.abs(sheet.y - self.area.center().y()) < self.area.height() / 2 + 4 * sheet.line
-        nodes = np.flatnonzero((self.figure.shown & near & (tree.shape.sizes > 1))[:-1])
+        lines, shape = self.lines, tree.shape
+        # Without names, only a firm branch that is as tall as its number has one.
+        has_room = sheet.has_labels | (lines.firm & (shape.sizes * sheet.row > 0.6 * sheet.line))
+        nodes = np.flatnonzero((lines.shown & near & has_room & (shape.sizes > 1))[:-1])
         placed: list[tuple[int, QRectF]] = []
-        figure = self.figure
-        thick = np.append(np.flatnonzero(figure.firm), tree.shape.root)
-        forks = sheet.x[thick], sheet.y_of(figure.tops[thick]), sheet.y_of(figure.bottoms[thick])
+        thick = lines.is_thick
+        forks = sheet.x[thick], sheet.y_of(lines.tops[thick]), sheet.y_of(lines.bottoms[thick])
         for node in nodes[np.argsort(-tree.shares[nodes], kind="stable")]:
             metrics, x, y = QFontMetricsF(self._number_font(node)), sheet.x[node], sheet.y[node]
             width = metrics.horizontalAdvance(str(percent(tree.shares[node])))
@@ -150,35 +147,40 @@ class Painting:
             above = QRectF(x - width - 3, y - height - 2, width, height)
             places = [above, above.translated(0, height + 5)]
             in_fork = sheet.x[tree.shape.children[node - tree.shape.leaves]].min() - x
-            if x - sheet.x[self.figure.parents[node]] < width + 5 < in_fork:
+            if x - sheet.x[self.lines.parents[node]] < width + 5 < in_fork:
                 places.insert(0, QRectF(x + 3, y - height / 2, width, height))
             clear = [box for box in places if not _is_crossed(box, *forks)]
-            places = clear or (places if figure.firm[node] else [])
+            places = clear or (places if lines.firm[node] else [])
             taken = [box for _, box in placed if abs(box.top() - y) < 4 * height]
             placed += [(node, box) for box in places if not any(map(box.intersects, taken))][:1]
         return placed
 
     def _numbers(self, placed: list[tuple[int, QRectF]]) -> None:
+        tree: Any = self.figure.supported
         for node, box in placed:
             self.painter.setFont(self._number_font(node))
-            self.painter.setPen(self.ink if self.figure.firm[node] else QColor(GREY))
-            text = str(percent(self.figure.shares[node]))
+            self.painter.setPen(self.ink if self.lines.firm[node] else QColor(GREY))
+            text = str(percent(tree.shares[node]))
             self.painter.drawText(box.bottomLeft() - QPointF(0, 1), text)
 
     def _clusters(self) -> None:
         sheet, figure = self.sheet, self.figure
+        free_from = 0.0
         for number, node in enumerate(figure.clusters, 1):
             top, height = sheet.span(node)
-            box = QRectF(sheet.brackets + 4, top - 2, sheet.width - sheet.brackets, height + 4)
-            if height > 3 and box.intersects(self.area):
+            box = QRectF(
+                sheet.brackets + 4, top + (height - sheet.line) / 2, sheet.width, sheet.line
+            )
+            if height > 3 and top < self.area.bottom() + 2 and self.area.top() - 2 < top + height:
                 self.painter.fillRect(QRectF(sheet.brackets - 1, top + 1, 2, height - 2), self.ink)
-                if height >= 0.8 * sheet.line:
+                if box.top() >= free_from:
                     self._text(box, f"C{number}", self.ink)
+                    free_from = box.top() + 0.75 * sheet.line
         if figure.is_cut:
             joins = figure.tree.heights[::-1][len(figure.clusters) - 2 :][:2]
             x = float(sheet.x_of(joins).mean())
-            self.painter.setPen(QPen(QColor(BLUE), 1.5, Qt.DashLine))
-            self.painter.drawLine(QLineF(x, sheet.top - MARGIN, x, sheet.height - MARGIN))
+            self.painter.setPen(make_pen(QColor(BLUE), 2, Qt.DashLine))
+            self.painter.drawLine(QLineF(x, sheet.top - MARGIN / 2, x, sheet.height - MARGIN))
 
     def _legend(self) -> None:
         for mark, text, box in self.sheet.legend:
@@ -191,30 +193,32 @@ class Painting:
                 self._dot(key.center() + QPointF(5, 0), self.ink, True)
             else:
                 self.painter.setPen(self.pens[mark])
-                y = int(key.center().y()) + 0.5
+                y = key.center().y()
                 self.painter.drawLine(QLineF(key.left(), y, key.right(), y))
             self._text(box.adjusted(KEY_WIDTH, 0, 0, 0), text, self.ink)
 
+    def _ticks(self) -> list[tuple[str, float]]:
+        """The finest even steps whose numbers all fit."""
+        sheet, low, high = self.sheet, self.lines.low, self.lines.high
+        for most in (12, 8, 5, 3, 1):
+            values = np.array(MaxNLocator(most, steps=[1, 2, 5, 10]).tick_values(low, high))
+            values = values[(low <= values) & (values <= high)]
+            texts, xs = [f"{value:g}" for value in values], sheet.x_of(values)
+            widest = max(map(sheet.metrics.horizontalAdvance, texts), default=0)
+            if (-np.diff(xs) > widest + GAP / 2).all():
+                break
+        return [(text, x) for text, x in zip(texts, xs, strict=True) if x >= widest / 2]
+
     def _scale(self) -> None:
         sheet, figure, line = self.sheet, self.figure, self.sheet.line
-        y = int(sheet.scale_top + 2 * line + 3) + 0.5
+        y = sheet.scale_top + 2 * line + 7
         self._text(QRectF(MARGIN, sheet.scale_top, sheet.width, line), figure.scale_title, self.ink)
-        ticks = MaxNLocator(int(sheet.tips // 50), steps=[1, 2, 5, 10])
-        values = np.array(ticks.tick_values(figure.low, figure.high))
-        values = values[(values >= figure.low) & (values <= figure.high)]
         self.painter.setPen(self.pens["weak"])
         self.painter.drawLine(QLineF(2 * MARGIN, y, sheet.tips, y))
-        free_up_to = np.inf
-        for value, x in zip(values, sheet.x_of(values), strict=True):
-            half = sheet.metrics.horizontalAdvance(f"{value:g}") / 2
-            if not half <= x <= free_up_to - half:
-                continue
-            free_up_to = x - half - GAP
+        for text, x in self._ticks():
             self.painter.setPen(self.pens["weak"])
             self.painter.drawLine(QLineF(x, y - 3, x, y))
-            self._text(
-                QRectF(x - 40, y - line - 3, 80, line), f"{value:g}", self.ink, Qt.AlignHCenter
-            )
+            self._text(QRectF(x - 40, y - line - 3, 80, line), text, self.ink, Qt.AlignHCenter)
         for column in sheet.columns:
             title = sheet.metrics.elidedText(column.title, Qt.ElideRight, column.width)
             box = QRectF(column.left, y - line, column.width, line)

@@ -1,5 +1,7 @@
 """The tree on screen: scrolling, clicks and tooltips."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from AnyQt.QtCore import QEvent, QRectF, QSize, Qt, pyqtSignal
@@ -13,6 +15,7 @@ from .painting import Painting
 from .sheet import Sheet
 
 _PRINT_SCALE, _TALLEST_SCALED = 3, 8_000
+_SMALLEST_PAGE = QSize(720, 480)
 
 
 class PrintPng(PngFormat):
@@ -25,8 +28,6 @@ class PrintPng(PngFormat):
 
 
 class _Drawing(QGraphicsItem):
-    """One item for the whole tree. Orange's dendrogram takes 0.2 s to build 2,000 leaves."""
-
     def __init__(self, sheet: Sheet) -> None:
         super().__init__()
         self.sheet = sheet
@@ -51,30 +52,40 @@ class TreeView(QGraphicsView):
         # Which numbers fit depends on their neighbours, so a strip cannot be painted alone.
         self.setViewportUpdateMode(QGraphicsView.FullViewportUpdate)
         self.sheet: Sheet | None = None
-        self._whole = False
+        self._whole = self._printed = False
 
     def reset_page(self) -> None:
         """The scene keeps its size, and so the place that was scrolled to."""
         self.sheet = None
         self.scene().clear()
 
-    def show_figure(self, figure: Figure, whole: bool, room: QSize | None = None) -> None:
+    def show_figure(self, figure: Figure, whole: bool) -> None:
         self.reset_page()
         self._whole = whole
-        self.sheet = Sheet(figure, self.font(), room or self.viewport().size(), whole)
+        room = self.viewport().size().expandedTo(_SMALLEST_PAGE if self._printed else QSize())
+        self.sheet = Sheet(figure, self.font(), room, whole, self._printed)
         drawing = _Drawing(self.sheet)
         self.scene().addItem(drawing)
         self.scene().setSceneRect(drawing.boundingRect())
 
-    def fit_for_export(self, size: QSize) -> None:
-        """A widget that was never opened has not been laid out."""
-        if self.sheet and not self.isVisible():
-            self.show_figure(self.sheet.figure, self._whole, size.expandedTo(QSize(720, 480)))
+    @contextmanager
+    def as_printed(self) -> Iterator[None]:
+        """With whole names, however narrow the window is, or if it was never opened."""
+        self._printed = True
+        self._lay_out()
+        try:
+            yield
+        finally:
+            self._printed = False
+            self._lay_out()
+
+    def _lay_out(self) -> None:
+        if self.sheet:
+            self.show_figure(self.sheet.figure, self._whole)
 
     def resizeEvent(self, event: QResizeEvent) -> None:
         super().resizeEvent(event)
-        if self.sheet:
-            self.show_figure(self.sheet.figure, self._whole)
+        self._lay_out()
 
     def changeEvent(self, event: QEvent) -> None:
         super().changeEvent(event)
