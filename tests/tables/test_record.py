@@ -216,3 +216,10 @@ def test_one_paragraph_tells_the_chain_in_order(tmp_path):
     places = [paragraph.index(phrase) for phrase in phrases]
     assert places == sorted(places)
     assert methods_paragraph(Table("iris")) == ""
+
+
+def test_the_steps_stay_with_the_lengths_in_a_table_without_texts():
+    table = without_texts(LengthNormalizer("cosine")(COUNTER(TEXTS)))
+    assert table.domain.metas[-1].name != "Length"
+    kept = table.transform(Domain(table.domain.attributes, metas=[table.domain["Length"]]))
+    assert "Euclidean norm" in methods_paragraph(kept)

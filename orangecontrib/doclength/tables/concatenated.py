@@ -88,10 +88,12 @@ def mended(data: Table) -> Table:
         return variable.copy(compute_value=None, name=variable.name if name in taken else name)
 
     length = recording(plain(length, wanted_name(length)), replace(record, threshold=None))
-    metas.append((with_history(length, read_history(data)), lengths))
+    metas.append((length, lengths))
     metas += [(v, data.get_column(v)) for v in data.domain.attributes if not is_recorded(v)]
     variables = [plain(variables[0], name) for name, variables in doubles.items()]
-    return rebuilt(data, features=(variables, counts), metas=metas)
+    return rebuilt(
+        data, features=(variables, counts), metas=with_history(metas, read_history(data))
+    )
 
 
 def _merged(data: Table, variables: list[Variable]) -> np.ndarray:

@@ -21,11 +21,10 @@ def without_texts(table: Table) -> Table:
     counted = {how.text for v in length_columns(table) for how in read_record(v).counted}
     texts = [v for v in table.domain.metas if v.name in counted] or declared_texts(table)
     metas = [
-        (with_history(_with_plain_values(v), []), _plain_cells(column) if v.is_string else column)
+        (_with_plain_values(v), _plain_cells(column) if v.is_string else column)
         for v, column in meta_columns(table, texts)
     ]
-    if metas:
-        metas[-1] = with_history(metas[-1][0], read_history(table)), metas[-1][1]
+    metas = with_history(metas, read_history(table))
     classes = list(map(_with_plain_values, table.domain.class_vars))
     domain = Domain(table.domain.attributes, classes, [variable for variable, _ in metas])
     cells, weights = meta_array(metas, len(table)), table.W if table.has_weights() else None

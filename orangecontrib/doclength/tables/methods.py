@@ -11,8 +11,6 @@ from Orange.data import Table
 from ..core.phrases import counted
 from .building import meta_columns, rebuilt
 from .model.history import Step, read_history, with_history
-from .model.labels import is_marked_text
-from .model.record import is_length
 
 Source = Literal["moisl", "burrows", "evert", "singhal", "benjamini"]
 
@@ -50,15 +48,7 @@ def with_step(
     order = steps[-1].order + 1 if steps else 0
     rows_in = None if after is None else len(after)
     steps.append(Step(order, sentence, list(cites), rows_in, len(table)))
-    metas = [(with_history(v, []), column) for v, column in meta_columns(table)]
-    if metas:
-        # The columns that a user is least likely to drop.
-        keeper = max(
-            range(len(metas)),
-            key=lambda i: (is_length(metas[i][0]), is_marked_text(metas[i][0])),
-        )
-        metas[keeper] = with_history(metas[keeper][0], steps), metas[keeper][1]
-    return rebuilt(table, metas=metas)
+    return rebuilt(table, metas=with_history(meta_columns(table), steps))
 
 
 def methods_paragraph(table: Table) -> str:
