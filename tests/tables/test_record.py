@@ -4,7 +4,7 @@ import numpy as np
 import openpyxl
 import pytest
 from Orange.classification import LogisticRegressionLearner
-from Orange.data import Domain, StringVariable, Table
+from Orange.data import ContinuousVariable, Domain, StringVariable, Table
 from Orange.preprocess.transformation import Identity
 
 from orangecontrib.doclength import (
@@ -191,8 +191,10 @@ def test_texts_that_a_spreadsheet_cut_are_not_recounted(ending, tmp_path):
 
 
 def test_a_table_for_a_spreadsheet_holds_no_formula(tmp_path):
-    texts = text_table(["abc", "bcd"], ["=1+1", "plain"], ["=2+2", "x"])
-    saved = reopened(without_texts(NgramCounter()(texts)), tmp_path / "x.xlsx")
+    counts = NgramCounter()(text_table(["abc", "bcd"], ["=1+1", "{=3}"], ["=2+2", "{=4}"]))
+    counts = counts.add_column(ContinuousVariable("=5"), [1, 2])
+    saved = reopened(without_texts(counts), tmp_path / "x.xlsx")
+    assert list(saved.get_column("=5")) == [1, 2] and str(saved[1]["title"]) == "{=3}"
     sheet = openpyxl.load_workbook(tmp_path / "x.xlsx").active
     assert "f" not in {cell.data_type for row in sheet.iter_rows() for cell in row}
     assert [str(saved[0][name]) for name in ("title", "dialect")] == ["=1+1", "'=2+2"]

@@ -8,7 +8,9 @@ from .documents import declared_texts
 from .model.history import read_history, with_history
 from .model.record import length_columns, read_record
 
-FORMULA_SIGNS = ("=", "+", "-", "@")
+# Save Data writes the first two to .xlsx as formulas; a spreadsheet reads the rest so from text.
+_SAVED_AS_FORMULA = ("=", "{=")
+FORMULA_SIGNS = (*_SAVED_AS_FORMULA, "+", "-", "@")
 
 
 def without_texts(table: Table) -> Table:
@@ -21,12 +23,13 @@ def without_texts(table: Table) -> Table:
     counted = {how.text for v in length_columns(table) for how in read_record(v).counted}
     texts = [v for v in table.domain.metas if v.name in counted] or declared_texts(table)
     metas = [
-        (_with_plain_values(v), _plain_cells(column) if v.is_string else column)
+        (_plain_variable(v), _plain_cells(column) if v.is_string else column)
         for v, column in meta_columns(table, texts)
     ]
     metas = with_history(metas, read_history(table))
-    classes = list(map(_with_plain_values, table.domain.class_vars))
-    domain = Domain(table.domain.attributes, classes, [variable for variable, _ in metas])
+    classes = list(map(_plain_variable, table.domain.class_vars))
+    features = list(map(_plain_variable, table.domain.attributes))
+    domain = Domain(features, classes, [variable for variable, _ in metas])
     cells, weights = meta_array(metas, len(table)), table.W if table.has_weights() else None
     plain = Table.from_numpy(domain, table.X, table.Y, cells, weights, table.attributes, table.ids)
     plain.name = table.name
@@ -41,8 +44,10 @@ def _plain_cells(column: np.ndarray) -> np.ndarray:
     return np.array(list(map(_plain, column)), object)
 
 
-def _with_plain_values(variable: Variable) -> Variable:
+def _plain_variable(variable: Variable) -> Variable:
+    if variable.name.startswith(_SAVED_AS_FORMULA):
+        variable = variable.copy(name=f" {variable.name}")
     # The header lists a category's values without their spaces, so these need an apostrophe.
     named = variable.values if variable.is_discrete else ()
-    values = tuple(f"'{value}" if value.startswith("=") else _plain(value) for value in named)
+    values = tuple(f"'{v}" if v.startswith(_SAVED_AS_FORMULA) else _plain(v) for v in named)
     return variable.copy(values=values) if values and values != variable.values else variable
