@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from Orange.data import Table, Variable
+from Orange.data import ContinuousVariable, Table, Variable
 
 from ..core.errors import InputError
 from ..core.phrases import listed
@@ -26,7 +26,9 @@ _CELL_SIZES = range(32_760, 32_768)
 
 def text_columns(data: Table) -> list[Variable]:
     """File types a text column with repeated values as categorical."""
-    return [v for v in data.domain if v.is_string or (v.is_discrete and _has_letters(v))]
+    # The test of the type is far quicker than Orange's, and there can be a million numbers.
+    others = [v for v in data.domain if not isinstance(v, ContinuousVariable)]
+    return [v for v in others if v.is_string or (v.is_discrete and _has_letters(v))]
 
 
 def _has_letters(variable: Variable) -> bool:

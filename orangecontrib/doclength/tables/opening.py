@@ -72,10 +72,15 @@ class Opened(NamedTuple):
 def open_table(data: Table, answers: Answers, progress: Progress) -> Opened:
     if any(map(is_frequency, data.domain.attributes)):
         return _open_counted(data, answers, progress)
-    is_measured = length_columns(data) or LENGTH in data.domain
+    is_measured = length_columns(data) or _has_column(data, LENGTH)
     if answers == UNANSWERED and not is_measured and plain_texts(data) and not holds_counts(data):
         raise InputError("These texts are not counted yet. Put Letter N-gram Counter before this.")
     return _open_foreign(data, answers)
+
+
+def _has_column(table: Table, name: str) -> bool:
+    """Asked by `in`, a new domain would first index all its columns."""
+    return any(variable.name == name for variable in table.domain)
 
 
 def _open_counted(data: Table, answers: Answers, progress: Progress) -> Opened:
@@ -221,7 +226,7 @@ def _with_lengths(
         return without_role(without_record(variable)) if is_length(variable) else variable
 
     metas = [(relabelled(variable), column) for variable, column in meta_columns(table)]
-    if length.name not in table.domain:
+    if not _has_column(table, length.name):
         metas.append((marked, lengths))
     return rebuilt(table, metas=metas), marked
 
