@@ -194,7 +194,7 @@ def test_a_table_for_a_spreadsheet_holds_no_formula(tmp_path):
     counts = NgramCounter()(text_table(["abc", "bcd"], ["=1+1", "{=3}"], ["=2+2", "{=4}"]))
     counts = counts.add_column(ContinuousVariable("=5"), [1, 2])
     saved = reopened(without_texts(counts), tmp_path / "x.xlsx")
-    assert list(saved.get_column("=5")) == [1, 2] and str(saved[1]["title"]) == "{=3}"
+    assert list(saved.get_column(" =5")) == [1, 2] and str(saved[1]["title"]) == "{=3}"
     sheet = openpyxl.load_workbook(tmp_path / "x.xlsx").active
     assert "f" not in {cell.data_type for row in sheet.iter_rows() for cell in row}
     assert [str(saved[0][name]) for name in ("title", "dialect")] == ["=1+1", "'=2+2"]

@@ -17,8 +17,8 @@ def without_texts(table: Table) -> Table:
     """`table`, of counts or results, without the texts that were counted.
 
     It is far smaller to save, and fits a spreadsheet: a name that would be read as a formula
-    gets a space in front, which Orange drops on reading, and a category an apostrophe.
-    A Corpus becomes a plain table.
+    gets a space in front, which Orange drops on reading; a heading keeps its space, and a
+    category gets an apostrophe. A Corpus becomes a plain table.
     """
     counted = {how.text for v in length_columns(table) for how in read_record(v).counted}
     texts = [v for v in table.domain.metas if v.name in counted] or declared_texts(table)
