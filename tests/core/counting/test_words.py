@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from orangecontrib.doclength import InputError, LimitError, Spelling, count_words
-from orangecontrib.doclength.core.counting import blocks, keys, ledger, packed_words
+from orangecontrib.doclength.core.counting import blocks, equal_rows, ledger
 from orangecontrib.doclength.core.counting.counts import count_with, recount
 from orangecontrib.doclength.core.counting.options import CountingOptions
 from tests.support.corpora import load
@@ -64,13 +64,8 @@ def test_words_that_differ_in_one_letter_or_in_length_stay_apart(alphabet):
 
 
 def test_words_with_the_same_hash_stay_apart(monkeypatch):
-    hashes = packed_words._hashes
-
-    def crowded(chunks, places, ends, attempt):
-        return hashes(chunks, places, ends, attempt) & np.uint64((1 << attempt) - 1)
-
-    monkeypatch.setattr(packed_words, "_hashes", crowded)
-    monkeypatch.setattr(keys, "SCRAMBLER", np.uint64(1))
+    hashes = equal_rows._hashes
+    monkeypatch.setattr(equal_rows, "_hashes", lambda rows: hashes(rows) & np.uint64(3 << 62))
     monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", 5000)
     rng = random.Random(0)
     texts = ["".join(rng.choices("a" * 20 + "b ", k=size)) for size in (500, 500, 9000)]
@@ -79,12 +74,25 @@ def test_words_with_the_same_hash_stay_apart(monkeypatch):
     assert len(set(counts.features)) == len(counts.features)
 
 
-def test_words_that_differ_only_in_the_last_byte_of_each_key_are_hashed_apart(monkeypatch):
-    monkeypatch.setattr(packed_words, "count", lambda first: [first])  # no second attempt
+def test_words_that_differ_only_in_the_last_byte_of_each_key_soon_come_apart(monkeypatch):
+    tries, try_slots = [], equal_rows._try_slots
+    monkeypatch.setattr(equal_rows, "_try_slots", lambda *a: tries.append(1) or try_slots(*a))
     pairs = list(product(ascii_lowercase, repeat=2))
     words = [f"{x:z>4}{x:z>4}{y:z>4}{y:z>4}" for x, y in pairs]
-    words += [f"{x:z>8}{y:z>8}" for x, y in pairs] + [f"{x:z>32}{y:z>32}" for x, y in pairs]
+    words += [f"{x:z>8}{y:z>8}{z:z>8}" for x, y in pairs for z in ascii_lowercase]
     assert rows_of(count_words([" ".join(words)])) == [Counter(words)]
+    assert len(tries) < 20
+
+
+@pytest.mark.parametrize("alphabet", [3, 300])
+@pytest.mark.parametrize("block", [700, 400_000])
+def test_random_words_of_every_length(monkeypatch, alphabet, block):
+    monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", block)
+    monkeypatch.setattr(ledger, "BATCH_CELLS", 50)
+    rng, signs = random.Random(0), letters(alphabet)
+    words = ["".join(rng.choices(signs, k=int(2 ** rng.uniform(0, 10)))) for _ in range(400)]
+    texts = [" ".join(rng.choices(words[: k + 1], k=rng.choice([0, 1, 40]))) for k in range(400)]
+    assert rows_of(count_words(texts)) == [Counter(text.split()) for text in texts]
 
 
 def test_a_word_keeps_one_column_while_the_alphabet_grows(monkeypatch):

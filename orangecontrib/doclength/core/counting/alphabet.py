@@ -113,18 +113,22 @@ class Alphabet:
         return [self._symbol(unit) for unit in units]
 
     def _learn_all(self, codes: np.ndarray) -> None:
+        plain = []
         for code in distinct_codes(codes):
-            self._learn(code)
+            if never_folds(chr(code)):
+                plain.append(code)
+            else:
+                self._learn(code)
+        symbols = [self._symbol_of_unit.get(unit) or self._add(unit) for unit in map(chr, plain)]
+        self._symbol_of_code[plain] = symbols
+        self._kind_of_code[plain] = _STANDS_ALONE
 
     def _learn(self, code: int) -> None:
         character = chr(code)
-        if never_folds(character):
-            spelling = [self._symbol(character)]
-        elif attaches(character):
+        if attaches(character):
             self._kind_of_code[code] = _ATTACHES
             return
-        else:
-            spelling = self._spell(character)
+        spelling = self._spell(character)
         self._kind_of_code[code] = _STANDS_ALONE
         if len(spelling) == 1:
             self._symbol_of_code[code] = spelling[0]

@@ -7,8 +7,6 @@ import numpy as np
 from ..runs import run_starts
 
 KEY_SPACE = 2**63
-# Multiplying by this spreads any difference between keys into their highest bits.
-SCRAMBLER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def key_type(space: int) -> type[np.integer]:
@@ -106,31 +104,13 @@ def examples(ranks: np.ndarray, distinct: int) -> np.ndarray:
     return positions
 
 
-def group(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Which distinct one each 64-bit key is, in no order, and one position for each."""
-    # As in `rank`, but only a hash of each key leaves room for its index.
-    index_mask = np.uint64((1 << len(keys).bit_length()) - 1)
-    tagged = keys * SCRAMBLER
-    tagged &= ~index_mask
-    tagged |= np.arange(len(keys), dtype=np.uint64)
-    tagged.sort()
-    order = (tagged & index_mask).view(np.int64)
-    starts = run_starts(keys.take(order))
-    tagged |= index_mask
-    if not np.array_equal(starts, run_starts(tagged)):
-        order = np.argsort(keys)
-        starts = run_starts(keys.take(order))
-    which = np.empty(len(keys), np.int32)
-    which[order] = np.cumsum(starts, dtype=np.int32) - 1
-    return which, order.compress(starts)
-
-
 def number_after(
     known: int, which: np.ndarray, positions: np.ndarray
 ) -> tuple[np.ndarray, np.ndarray]:
     """Numbers the items that follow `known` distinct ones, which keep their own numbers.
 
-    `which` and `positions` are as `group` gives them. Also returns each number's position.
+    `which` says which distinct one each item is, and `positions` where one of each stands.
+    Also returns each number's position.
     """
     numbers = np.full(len(positions), -1, np.int32)
     numbers[which[:known]] = np.arange(known)

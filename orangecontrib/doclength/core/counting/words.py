@@ -9,9 +9,10 @@ from ..runs import places_in_runs, spans
 from .alphabet import GAP, Alphabet
 from .blocks import Block
 from .characters import to_codes, to_text
-from .keys import count_cells, count_sorted, examples, group, number_after, rank_sequences
+from .equal_rows import count_rows
+from .keys import count_cells, examples, rank_sequences
 from .ledger import Columns, Tally
-from .packed_words import Words, find_words, join_words
+from .packed_words import Words, join_words, shelve, word_bounds
 
 # Words that agree in their count and in this many characters are sorted as strings.
 _SORTED_AS_ARRAYS = 10
@@ -20,30 +21,34 @@ _SORTED_AS_ARRAYS = 10
 class WordVocabulary:
     def __init__(self, alphabet: Alphabet) -> None:
         self._alphabet = alphabet
-        self._words, _ = find_words(np.empty(0, np.uint8))
+        self._words = Words([np.empty((0, 1), np.uint64)], np.dtype(np.uint8))
+        self._word_of_entry = np.empty(0, np.intp)
 
     def __len__(self) -> int:
-        return len(self._words.keys)
+        return len(self._word_of_entry)
 
     def tally(self, block: Block) -> Tally[Words]:
-        words, starts = find_words(block.symbols)
+        starts, lengths = word_bounds(block.symbols)
+        words, places = shelve(block.symbols, starts, lengths)
         if len(block.row_starts) == 1:
-            words.keys.sort()
-            keys, counts = count_sorted(words.keys)
-            row_sizes, columns = np.array([len(keys)]), np.arange(len(keys))
+            shelves, by_shelf = zip(*map(count_rows, words.shelves), strict=True)
+            words, counts = words._replace(shelves=list(shelves)), np.concatenate(by_shelf)
+            row_sizes, columns = np.array([len(counts)]), np.arange(len(counts))
         else:
-            which, firsts = group(words.keys)
-            keys = words.keys.take(firsts)
+            words, which = words.distinct()
+            in_order = np.empty_like(which)
+            in_order[np.concatenate(places)] = which
             row_starts = np.searchsorted(starts, block.row_starts)
-            row_sizes, columns, counts = count_cells(which, len(keys), row_starts)
-        own = words._replace(keys=keys)
-        return Tally(own, block.first_row, row_sizes, columns, counts, block.continues)
+            row_sizes, columns, counts = count_cells(in_order, words.size, row_starts)
+        return Tally(words, block.first_row, row_sizes, columns, counts, block.continues)
 
     def enter(self, lists: Sequence[Words]) -> list[np.ndarray]:
-        words = join_words([self._words, *lists])
-        entries, kept = number_after(len(self), *group(words.keys))
-        self._words = words._replace(keys=words.keys.take(kept))
-        return np.split(entries, np.cumsum([len(own.keys) for own in lists[:-1]], dtype=int))
+        self._words, (known, *new) = join_words([self._words, *lists])
+        entry_of_word = np.full(self._words.size, -1, np.int32)
+        entry_of_word[known.take(self._word_of_entry)] = np.arange(len(self))
+        entry_of_word[entry_of_word < 0] = np.arange(len(self), len(entry_of_word))
+        self._word_of_entry = examples(entry_of_word, len(entry_of_word))
+        return [entry_of_word.take(which) for which in new]
 
     def by_frequency(self, totals: np.ndarray) -> Columns:
         spellings = self._spellings()
@@ -62,7 +67,7 @@ class WordVocabulary:
         return positions
 
     def _spellings(self) -> "_Spellings":
-        symbols, places = self._words.spelled()
+        symbols = self._words.spelled()
         letters = [letter or " " for letter in self._alphabet.letters]
         letters[GAP] = " "
         codes = to_codes("".join(letters))
@@ -71,7 +76,7 @@ class WordVocabulary:
             symbols = spans((np.cumsum(sizes) - sizes).take(symbols), sizes.take(symbols))
         codes = codes.take(symbols)
         bounds = np.append(0, np.flatnonzero(codes == ord(" ")) + 1)
-        return _Spellings(codes, bounds[:-1], np.diff(bounds)).take(places)
+        return _Spellings(codes, bounds[:-1], np.diff(bounds)).take(self._word_of_entry)
 
 
 class _Spellings(NamedTuple):
