@@ -1,8 +1,12 @@
 import shutil
+import sys
 
 import pytest
 from AnyQt.QtCore import QMimeData, QPointF, Qt, QUrl
 from AnyQt.QtGui import QDropEvent
+from orangecanvas.document.commands import UndoCommand
+from orangecanvas.document.interactions import NewLinkAction
+from orangecanvas.document.schemeedit import SchemeEditWidget
 
 from orangecontrib.doclength.widgets.parts.folder_drop import FolderDropHandler
 from orangecontrib.doclength.widgets.parts.form import NO_COLUMN
@@ -101,13 +105,44 @@ def test_a_pasted_widget_keeps_its_folder(flow, tmp_path, is_saved):
     APP.clipboard().clear()
 
 
+def dragged(flow, source, sink):
+    """The links that the canvas makes when a drag ends, where it asks no question."""
+    editor = SchemeEditWidget()
+    editor.setScheme(flow.scheme)
+    action = NewLinkAction(editor)
+    action.macro = UndoCommand("Add link")
+    action.edit_links = lambda *_: pytest.fail("the canvas asked which link to make")
+    action.connect_nodes(flow.node(source), flow.node(sink))
+    editor.undoStack().push(action.macro)
+    links = flow.scheme.find_links(sink_node=flow.node(sink))
+    return [(link.source_channel.name, link.sink_channel.name) for link in links]
+
+
+@pytest.mark.parametrize("name", ["Data Table", "Select Rows", "Python Script", "Text Excerpts"])
+def test_other_widgets_get_the_texts_without_a_question(flow, tmp_path, name):
+    widget = flow.add("Text Folder", absolute_path=str(write(tmp_path, GROUPED)))
+    ((output, _),) = dragged(flow, widget, flow.add(name))
+    assert output == "Texts"
+
+
+def test_the_link_that_older_workflows_hold_still_works(text_addon, flow, tmp_path):
+    source = flow.node(flow.add("Text Folder", absolute_path=str(write(tmp_path, GROUPED))))
+    sink = flow.node(flow.add("Concordance"))
+    flow.scheme.new_link(source, source.output_channel("Texts"), sink, sink.input_channel("Corpus"))
+    assert len(flow.wait()["Concordance"].corpus) == 3
+
+
+def test_without_the_text_addon_no_corpus_is_sent(flow, tmp_path, monkeypatch):
+    monkeypatch.setitem(sys.modules, "orangecontrib.text.corpus", None)
+    widget = flow.add("Text Folder", absolute_path=str(write(tmp_path, GROUPED)))
+    assert (len(flow.output(widget)), flow.output(widget, "Corpus")) == (3, None)
+
+
 @pytest.mark.parametrize("name", ["Corpus Viewer", "Bag of Words", "Word Cloud", "Concordance"])
 def test_it_links_straight_to_the_text_addon(text_addon, flow, tmp_path, name):
     widget = flow.add("Text Folder", absolute_path=str(write(tmp_path, GROUPED)))
     sink = flow.add(name)
-    # Concordance has a second input that takes any table, and the canvas offers the first.
-    output, corpus_input, _ = flow.scheme.propose_links(flow.node(widget), flow.node(sink))[0]
-    flow.scheme.new_link(flow.node(widget), output, flow.node(sink), corpus_input)
+    assert dragged(flow, widget, sink) == [("Corpus", "Corpus")]
     flow.wait()
     assert [text.split() for text in sink.corpus.documents] == [["looke", "vp"], ["b"], ["c"]]
     assert list(sink.corpus.titles) == ["a", "b", "c"]

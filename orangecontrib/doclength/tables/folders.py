@@ -36,8 +36,9 @@ def read_folder(
     Args:
         path: The folder.
         include: Parts to read as well, of "front", "back", "editor_headings", "arguments",
-            "cast", "speakers", "stage", "notes", "commentary", "translation", "apparatus",
-            "bibliography", "versions", "deleted", "navigation" and "gutenberg".
+            "cast", "speakers", "stage", "notes", "captions", "symbols", "commentary",
+            "translation", "apparatus", "bibliography", "versions", "deleted", "navigation"
+            and "gutenberg".
         exclude: Parts to leave out as well, of "headings" and "supplied".
         level: Which to read where a text is given in several ways: "facsimile" (as on the
             page), "diplomatic" (abbreviations written out) or "normalized" (regular spelling).

@@ -13,6 +13,7 @@ from Orange.widgets.widget import Output
 from ..core.progress import Progress
 from ..core.reading.grouping import SUBFOLDERS
 from ..core.reading.parts import PART_NAMES, Part, select
+from .parts.any_corpus import AnyCorpus
 from .parts.base import JobWidget
 from .parts.folder_choices import ENCODINGS, LEVELS, PartList
 from .parts.folder_outcome import FolderView, folder_outcome, read_for_display
@@ -24,7 +25,7 @@ from .parts.settings import saved
 
 _READ_BY_1_0 = (
     "front back editor_headings arguments cast speakers stage commentary translation "
-    "bibliography versions navigation"
+    "bibliography versions navigation captions symbols"
 ).split()
 
 
@@ -37,8 +38,11 @@ class OWTextFolder(JobWidget):
     idle_text = "Choose a folder of texts, or drop one here."
 
     class Outputs:
-        # Dynamic, so that it links to the Text add-on's widgets, which take a Corpus.
+        # Dynamic, as saved workflows link it to the Text add-on's widgets, which take a Corpus.
         texts = Output("Texts", Table, dynamic=True)
+        # The canvas asks which link to make if the best two tie, as they would for Concordance,
+        # which takes a Corpus and also any Table. This output fits the first only, and wins.
+        corpus = Output("Corpus", AnyCorpus, default=True, dynamic=True, auto_summary=False)
 
     settings_version = 2
     absolute_path = saved("")

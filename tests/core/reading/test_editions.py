@@ -12,6 +12,7 @@ from orangecontrib.doclength.core.reading.parts import select
 from tests.support.reference import words_of
 
 REGULARIZED = {"\uf127": "s", "ƿ": "w", "Ƿ": "w", "⁊": "and", "⹒": "and", "ẏ": "y", "Ẏ": "y"}
+REGULARIZED["ę"] = "æ"
 
 
 def words(text):
@@ -19,17 +20,22 @@ def words(text):
 
 
 def test_the_homilies_match_their_plain_text(corpora):
-    matching = total = 0
+    differences = []
     files = load_folder(corpora / "editions" / "homilies").files
     for path, text in zip(files.paths, files.texts, strict=True):
         plain = (corpora / "editions" / "homilies-plain" / path).with_suffix(".txt")
         ours = words(text.translate(str.maketrans(REGULARIZED)))
         theirs = words(re.sub(r"(?m)^[\d.]+\w?:", "", plain.read_text("utf-8")))
-        blocks = SequenceMatcher(None, ours, theirs, autojunk=False).get_matching_blocks()
-        matching += sum(block.size for block in blocks)
-        total += max(len(ours), len(theirs))
-    # Most of the rest are words that the plain text cuts short at a scribe's correction.
-    assert (matching, total) == (9590, 9600)
+        assert len(ours) > 1000
+        for kind, a, b, c, d in SequenceMatcher(None, ours, theirs, autojunk=False).get_opcodes():
+            if kind != "equal":
+                differences.append((" ".join(ours[a:b]), " ".join(theirs[c:d])))
+    # In Latin passages, the plain text has et for ⁊ and u for v, which no rule on letters can say.
+    latin = [("and", "et"), ("and", "et"), ("evangelivm", "euangelium")]
+    assert differences[:2] + differences[4:5] == latin
+    # In the six others, it has lost the letters that follow a scribe's deletion within a word.
+    lost = [(len(ours), len(theirs)) for ours, theirs in differences[2:4] + differences[5:]]
+    assert lost == [(5, 3), (5, 4), (10, 6), (14, 8), (4, 0), (13, 6)]
 
 
 def test_the_faerie_queene_reads_like_its_plain_excerpt(corpora):
@@ -55,7 +61,7 @@ def test_the_editors_german_is_left_out_of_middle_english(corpora):
     for text in load_folder(corpora / "editions" / "middle-english").files.texts:
         found = words(text)
         assert len(found) > 20_000
-        assert sum(word in ("und", "nicht", "von", "das") for word in found) < 15
+        assert not {"und", "nicht", "das", "ist", "furnivall"} & set(found)
 
 
 @pytest.mark.parametrize(

@@ -34,6 +34,8 @@ from tests.support.folders import write
         ("<style>.x {display: none} .x.on {display: block}</style><p class='x on'>a", "a"),
         ("<ruby>山<rp>(<rt>やま<rp>)</ruby>川", "山川"),
         ("<nav>x</nav><h1>a</h1>b<a class='fnanchor'>x</a><p class='footnote'>x<footer>x", "a b"),
+        ("a<s>x</s> <strike>x</strike><p style='text-decoration: line-through'>x", "a"),
+        ("<figure><img><figcaption>x</figcaption></figure>a<p class='caption'>x", "a"),
         ("<dialog>x</dialog><dialog open>a</dialog><button>x</button>", "a"),
         ("<body class='toc'>a<br/>b<span hidden/>c", "a bc"),
     ],
@@ -59,6 +61,11 @@ def test_markdown_keeps_editors_brackets_and_drops_labels():
     found = markdown_text('+++\ntitle = "Weir"\n+++\n# One {#one}\nk<yn>g h<i>m <b>a</b><br>b')
     assert found.text.split() == ["One", "k<yn>g", "h<i>m", "a", "b"]
     assert found.header == {"title": "Weir"}
+
+
+def test_struck_out_markdown_is_deleted():
+    found = markdown_text("king<s> ~~ride~~ rode")
+    assert (found.text, found.parts["deleted"]) == ("king<s> rode", "ride")
 
 
 def test_a_format_is_known_by_its_opening(tmp_path):
@@ -95,6 +102,54 @@ def test_word():
     assert docx_text(saved.getvalue(), others).text.split() == (
         "kyng rode out into cell remark".split()
     )
+
+
+def test_a_deleted_paragraph_mark_joins_its_paragraphs():
+    document = docx.Document()
+    texts = ["won", "der", "ful ", "land", "end"]
+    paragraphs = [document.add_paragraph(text) for text in texts]
+    for index, change in ((0, "del"), (1, "moveFrom"), (4, "del")):
+        mark = f"<w:pPr {nsdecls('w')}><w:rPr><w:{change}/></w:rPr></w:pPr>"
+        paragraphs[index]._p.insert(0, parse_xml(mark))
+    paragraphs[2].add_run("struck").font.strike = True
+    paragraphs[3].add_run("s").font.strike = False
+    document.add_table(1, 1).cell(0, 0).text = "cell"
+    document.add_paragraph("map", style="Caption")
+    document.save(saved := io.BytesIO())
+
+    assert docx_text(saved.getvalue()).text.split() == "wonderful lands end cell".split()
+    others = select(["deleted", "captions"], [], "diplomatic")
+    assert docx_text(saved.getvalue(), others).text.split() == (
+        "won derful struck lands end cell map".split()
+    )
+
+
+@pytest.mark.parametrize(
+    ("source", "work", "everything"),
+    [
+        ("a[Illustration]b [ILLUSTRATION: _c_\r\nd] e", "a b e", "a b _c_ d e"),
+        ("a.[Footnote 12: b [c]\n\nd] [Sidenote: e] f", "a. f", "a. b [c] d e f"),
+        ("a[B] [B]c [C]\n[Footnote B: d]", "a [B]c [C]", "a [B]c [C] d"),
+        ("[Transcriber’s Note\nb] a [Picture: c]", "a", "b a c"),
+        ("[Illustration: b\r\nc\r\n\r\na [d]", "a [d]", "b c a [d]"),
+        ("[Footnote: b\n" + "a " * 20_000 + "]", "a " * 20_000 + "]", "b " + "a " * 20_000 + "]"),
+        *[(own, own, own) for own in ["his [image] [decoration] [Illustrations abound] [Note: a]"]],
+    ],
+    ids=range(7),
+)
+def test_a_transcribers_brackets(tmp_path, source, work, everything):
+    folder = load_folder(write(tmp_path, {"a.txt": source}))
+    assert folder.files.texts[0].split() == work.split()
+    assert bool(folder.parts) == (source != work)
+    folder = load_folder(tmp_path, selection=select(["notes", "captions"], [], "diplomatic"))
+    assert folder.files.texts[0].split() == everything.split()
+
+
+def test_captions_and_notes_in_brackets_are_listed_with_their_shares(tmp_path):
+    source = f"{START}abcdefghij[^1] [Illustration] [Sidenote: ab]{END}\n\n[^1]: abc"
+    folder = load_folder(write(tmp_path, {"a.md": source.replace("*", r"\*")}))
+    shares = {size.part: size.share for size in folder.parts}
+    assert shares["notes"] / shares["captions"] == pytest.approx(13 / 12)
 
 
 START = "Terms\n*** START OF THE PROJECT GUTENBERG EBOOK X,\nY ***\n"

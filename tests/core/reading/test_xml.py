@@ -54,6 +54,9 @@ def read(source, include=(), exclude=(), level="diplomatic"):
         (tei("mil¬<lb/>ler mil\u00ad\n<pb/><lb/>ler mill-<lb/>race"), "miller miller mill- race"),
         (tei('<div type="preface" resp="#e">x</div><div type="preface">a</div>'), "a"),
         (tei('<div type="edition"><head>Text</head>dis<g ref="#interpunct"/>man</div>'), "dis man"),
+        (tei('<g ref="#con">con</g>sul<g>hedera</g>at<g ref="#que">que</g>'), "consul atque"),
+        (tei('<div type="edition"><w>at<g>que</g></w> <g>XX</g></div>'), "atque XX"),
+        (tei('<div type="edition">at<g type="ligature">que</g></div>'), "atque"),
         (tei('a b c<div type="textpart" subtype="commentary">x</div>'), "a b c"),
         (tei('<div type="act">a<trailer>x</trailer></div><trailer>b</trailer>'), "a b"),
         (tei('so<ref type="noteAnchor">a</ref> <ref>it</ref>'), "so it"),
@@ -113,6 +116,10 @@ PARTS = [
     ("speakers", tei("<sp><speaker>other</speaker>work</sp>")),
     ("stage", tei("work<stage>other</stage>")),
     ("notes", tei("wo<hi>rk</hi><note>other</note>")),
+    ("captions", tei("<figure><head>other</head><figDesc>x</figDesc></figure>work")),
+    ("symbols", tei('work<g ref="#leaf">other</g>')),
+    ("symbols", tei('<div type="edition">work<g type="ascia">other</g></div>')),
+    ("deleted", tei('<hi rend="strikethrough">other</hi> work')),
     ("deleted", tei("<subst><del>other</del><add>work</add></subst>")),
     ("commentary", tei('<div type="editorial note">other</div><div type="poem">work</div>')),
     ("commentary", tei(EDITION + '<div type="history">other</div>')),
@@ -131,6 +138,20 @@ def test_a_part_is_read_only_on_request(part, source):
     assert read(source) == "work"
     assert xml_text(source).parts[part].strip() == "other"
     assert sorted(read(source, [part]).split()) == ["other", "work"]
+
+
+def test_a_german_paragraph_in_an_edition_of_middle_english_is_the_editors():
+    remark, note = "Der Schluß <HI1>fehlt</HI1> bei Morris.", "Das steht nicht in der Hs."
+    work = "Ich die for der loue, mit sich von bi nicht"
+    body = f"<P>{work}<NOTE1><P>{note}</P></NOTE1></P><P>{remark}</P>"
+    source = f"<DLPSTEXTCLASS>{body}<ARGUMENT><P>{note}</P></ARGUMENT></DLPSTEXTCLASS>"
+    assert read(source) == work
+    assert xml_text(source).parts["commentary"] == "Der Schluß fehlt bei Morris."
+    assert read(source, ["commentary"]) == f"{work} Der Schluß fehlt bei Morris."
+    assert read(source, ["notes", "arguments"]) == f"{work} {note} {note}"
+    assert read(tei(f"<p>{note}</p>")) == note
+    long_work = f"{work} " * 3 + "und das"
+    assert read(f"<DLPSTEXTCLASS><P>{long_work}</P></DLPSTEXTCLASS>") == long_work
 
 
 def test_headings_and_restored_letters_are_read_unless_refused():

@@ -3,6 +3,7 @@
 import re
 
 HIDING = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+STRIKING = re.compile(r"text-decoration[^;]*line-through", re.IGNORECASE)
 _COMMENT = re.compile(r"/\*.*?(?:\*/|\Z)", re.DOTALL)
 _NAME = re.compile(r"[.#][\w-]+")
 _PLAIN_SELECTOR = re.compile(r"\w*[.#][\w-]+")

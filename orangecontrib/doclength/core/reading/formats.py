@@ -10,6 +10,7 @@ from .docx_text import docx_text
 from .entities import resolve_entities
 from .gutenberg import split_gutenberg
 from .html_text import html_text
+from .inserts import split_inserts
 from .markdown_text import markdown_text
 from .markup import Extracted
 from .parts import Selection
@@ -91,6 +92,10 @@ def read_text(
 
 
 def _unwrapped(extracted: Extracted, selection: Selection) -> Extracted:
+    return split_inserts(_without_gutenberg(extracted, selection), selection)
+
+
+def _without_gutenberg(extracted: Extracted, selection: Selection) -> Extracted:
     is_marked = "gutenberg" in extracted.parts
     work, wrapping = split_gutenberg(extracted.text, is_marked)
     if not wrapping or (is_marked and selection.reads("gutenberg")):

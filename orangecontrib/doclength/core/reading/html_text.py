@@ -5,7 +5,7 @@ from html.parser import HTMLParser
 from typing import NamedTuple
 
 from ..progress import Progress, no_progress
-from .css import HIDING, hidden_selectors
+from .css import HIDING, STRIKING, hidden_selectors
 from .entities import resolve_medieval_entities
 from .markup import Extracted, TextBuilder, in_pieces
 from .parts import THE_WORK, Part, Selection
@@ -41,6 +41,7 @@ _NUMBERING = frozenset({"pagenum", "pageno", "linenum", "doc-pagebreak"})
 _LABELS: dict[Part, str] = {
     "notes": "footnote footnotes footnote-ref endnote endnotes sidenote fnanchor noteref "
     "transnote doc-footnote doc-endnotes doc-noteref",
+    "captions": "caption thumbcaption",
     "front": "toc doc-toc",
     "navigation": "navigation navbar banner contentinfo mw-editsection",
     "speakers": "speaker",
@@ -51,7 +52,8 @@ _PART_OF_LABEL = {label: part for part, labels in _LABELS.items() for label in l
 _PART_OF_TAG: dict[str, Part] = {
     **dict.fromkeys(_HEADINGS, "headings"),
     **dict.fromkeys(("nav", "footer", "button", "textarea"), "navigation"),
-    "del": "deleted",
+    **dict.fromkeys(("del", "s", "strike"), "deleted"),
+    "figcaption": "captions",
 }
 
 
@@ -92,6 +94,8 @@ class _Reader(HTMLParser):
         labelled = (_PART_OF_LABEL[word] for word in words if word in _PART_OF_LABEL)
         # The class of a whole page says what it has, not what it is.
         own = None if tag in ("html", "body") else next(labelled, _PART_OF_TAG.get(tag))
+        if STRIKING.search(attributes.get("style", "")):
+            own = "deleted"
         part = self._selection.inner(parent.part, own)
         stands_apart = part != parent.part and self._selection.reads(part)
         divides = not hidden and (tag not in _INLINE or stands_apart)

@@ -55,12 +55,12 @@ class TextBuilder:
             self._pieces.append(text)
             self._joining = False
 
-    def extend(self, other: "TextBuilder") -> None:
-        self.add(other.raw())
+    def extend(self, other: "TextBuilder", part: Part | None = None) -> None:
+        self.add(other.raw(), part)
         self._joining |= other._joining
         self.unknown_entities |= other.unknown_entities
-        for part, pieces in other._parts.items():
-            self._parts[part] += pieces
+        for own, pieces in other._parts.items():
+            self._parts[own] += pieces
 
     def join_word(self) -> None:
         """Makes what comes next continue the last word, whatever layout is between."""

@@ -62,6 +62,7 @@ _ELEMENTS: dict[Part, str] = {
     "speakers": "speaker",
     "stage": "stage set camera sound tech",
     "notes": "note note1 note2 note3 notegrp headnote tailnote",
+    "captions": "figure",
     "apparatus": "listapp listwit",
     "bibliography": "listbibl",
     "supplied": "supplied",
@@ -98,6 +99,11 @@ _ABOUT_AN_EDITION = _names(
 )
 _NOTE_MARKS = _names("note noteanchor noteref footnote endnote")
 _WORD_DIVIDER = re.compile("punct|middot|hedera|leaf")
+_ORNAMENT = re.compile(
+    r"\b(?:ivy|folium|crux|cross|chi.?rho|(?:christo|stauro|mono)gram(?:ma)?|palma?|star|stella"
+    r"|menorah|ornament|flower|fleuron|manicule|pilcrow|paraph)\b"
+)
+_STRUCK_OUT = re.compile(r"\b(?:strike|struck|overstrike|line-through|crossed.?out)")
 
 
 def part_of_element(name: str, attributes: dict[str, str], parent: str) -> Part | None:
@@ -109,6 +115,8 @@ def part_of_element(name: str, attributes: dict[str, str], parent: str) -> Part 
         return "notes"
     if (name, parent) == ("del", "restore"):
         return None
+    if name == "hi" and _STRUCK_OUT.search(attributes.get("rend") or attributes.get("style", "")):
+        return None if parent == "restore" else "deleted"
     if (name, parent) == ("bibl", "cit"):
         return "bibliography"
     if name in _PASSAGES and "type" in attributes:
@@ -125,10 +133,24 @@ def part_of_division(kind: str, is_editors: bool) -> Part | None:
     return next((part for part in _DIVISION_TYPES if match and match[part]), None)
 
 
-def is_word_divider(name: str, attributes: dict[str, str]) -> bool:
+def kind_of(name: str, attributes: dict[str, str]) -> str:
+    if name == "g":
+        return attributes.get("type", "") + attributes.get("ref", "")
+    return attributes.get("force" if name == "pc" else "type", "")
+
+
+def is_word_divider(sign: str) -> bool:
     """Inscriptions set a dot or a leaf between words, which an edition may only name."""
-    sign = attributes.get("type", "") + attributes.get("ref", "")
-    return name == "g" and not sign.startswith("char:") and bool(_WORD_DIVIDER.search(sign))
+    return not sign.startswith("char:") and bool(_WORD_DIVIDER.search(sign))
+
+
+def names_a_symbol(text: str, sign: str, in_inscription: bool) -> bool:
+    """Whether the text of a <g> says what the sign shows, and not which letters it stands for."""
+    if not re.search("[A-Za-z]{3}", text):
+        return False
+    described = f"{sign} {text.lower()}"
+    is_picture = _WORD_DIVIDER.search(described) or _ORNAMENT.search(described)
+    return bool(is_picture) or (in_inscription and "lig" not in sign)
 
 
 def continues_word(name: str, attributes: dict[str, str], in_word: bool) -> bool:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from ..text.letters import is_private_use
 from . import tei
+from .editors_german import is_german
 from .markup import GAP, TextBuilder
 from .parts import Level, Part, Selection
 
@@ -38,6 +39,8 @@ class _Open:
     readings: list[_Reading] = field(default_factory=list)
     # The other form of this element itself: <abbr expan="with">, or <expan> in <abbr>.
     twin: _Reading | None = None
+    # The text so far of the paragraph around it, if that may prove to be an editor's.
+    paragraph: list[str] | None = None
 
     @property
     def only_chooses(self) -> bool:
@@ -85,9 +88,12 @@ class XmlReader:
             parent.in_word or (name == "w" and bool(self.root)),
             parent.in_expansion or name == "expan",
             parent.in_punctuation or name in ("pc", "punct"),
-            attributes.get("force" if name == "pc" else "type", ""),
+            tei.kind_of(name, attributes),
         )
         self._open.append(element)
+        element.paragraph = parent.paragraph
+        if (self.root, name, element.part, parent.paragraph) == (tei.REPRINT_ROOT, "p", None, None):
+            element.builder, element.paragraph = TextBuilder(self._selection), []
         if self._is_never_text(element, parent) or (name == "formula" and "notation" in written):
             element.builder = None
         elif self._is_reading(element, parent):
@@ -124,6 +130,10 @@ class XmlReader:
                 parent.twin = reading
             else:
                 parent.readings += [reading, closed.twin] if closed.twin else [reading]
+        if closed.paragraph is not None and parent.paragraph is None:
+            assert closed.builder and parent.builder
+            is_editors = is_german("".join(closed.paragraph))
+            parent.builder.extend(closed.builder, "commentary" if is_editors else None)
         if closed.kind == "weak" and closed.builder and self._selection.reads(closed.part):
             closed.builder.join_word()
         if closed.divides and parent.builder:
@@ -146,6 +156,12 @@ class XmlReader:
             self._word_has_begun |= bool(text.strip())
         if current.in_punctuation:  # such signs of medievalists' fonts would count as letters
             text = "".join("·" if is_private_use(sign) else sign for sign in text)
+        if current.name == "g" and self._names_a_symbol(text, current):
+            current.builder.add("" if current.in_word else " ", current.part)
+            current.builder.add(f" {text} ", self._selection.inner(current.part, "symbols"))
+            return
+        if current.paragraph is not None and current.part is None:
+            current.paragraph.append(text)
         first, *rest = _TCP_HYPHEN.split(text) if self.root else [text]
         part = self._selection.inner(current.part, "deleted" if self._deleted_until else None)
         current.builder.add(first, part)
@@ -179,6 +195,10 @@ class XmlReader:
                 kind = attributes["subtype"]
             part = tei.part_of_division(kind, self._edition is not None or "resp" in attributes)
         return None if part == self._work else part
+
+    def _names_a_symbol(self, text: str, sign: _Open) -> bool:
+        in_inscription = self._edition is not None and not sign.in_word
+        return bool(self.root) and tei.names_a_symbol(text, sign.kind, in_inscription)
 
     def _is_never_text(self, element: _Open, parent: _Open) -> bool:
         name, level = element.name, self._selection.level
@@ -216,7 +236,7 @@ class XmlReader:
             return not attributes.get("unit", "").startswith(("fol", "page", "col"))
         if element.name in tei.DIVIDERS:
             return True
-        if tei.is_word_divider(element.name, attributes):
+        if element.name == "g" and tei.is_word_divider(element.kind):
             return not element.in_word
         # A note that is read stands apart; restored letters that are not read leave a gap.
         is_read = self._selection.reads(element.part)

@@ -13,6 +13,7 @@ from ...core.reading.sizes import PartSize, word_counts
 from ...tables import folder_notes
 from ...tables.folder_columns import FolderColumns
 from ...tables.folders import as_corpus, folder_table
+from .any_corpus import AnyCorpus
 from .form import AUTOMATIC, NO_COLUMN
 from .listing import Field
 from .outcome import Outcome
@@ -116,11 +117,12 @@ def folder_outcome(read: ReadFolder, class_choice: str) -> Outcome:
     if share := folder_notes.share_left_out(folder):
         headline += f", leaving out {folder_notes.percent(share)} of the letters"
         next_step = "Tick any part that you want read, then add Letter N-gram Counter."
+    texts = as_corpus(table)
     return Outcome(
         f"{headline}.",
         next_step,
         detail=_origins(folder, columns),
-        outputs={"texts": as_corpus(table)},
+        outputs={"texts": texts, "corpus": texts if isinstance(texts, AnyCorpus) else None},
         warnings=_warnings(folder),
         notes=list(filter(None, [folder_notes.catalogues_note(folder)])),
         view=view,
