@@ -11,6 +11,8 @@ Topic = Literal["values", "length", "not_counts", "not_documents", "documents_in
 
 # As a length: the sum of each row. Orange strips the spaces off the names that it reads.
 ROW_SUMS = " sums"
+# What rates are usually per.
+USUAL_BASES = 1, 100, 1000, 10_000, 100_000, 1_000_000
 
 CONTROLS: dict[Topic, str] = {
     "values": "Values are",

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...core.matrices import Matrix, column_sums, dense
 from ...core.phrases import listed
-from .answers import OpenQuestion
+from .answers import USUAL_BASES, OpenQuestion
 
 _LENGTH_NAME = re.compile(
     r"length|total|sum|(n|no|num|number|total)?(of)?(word|token)s?(count|total)?"
@@ -30,7 +30,6 @@ _UNEVEN = 4
 _EVEN = 2
 _SAMPLED = 200
 _MOST_TURNED = 100_000
-_USUAL_BASES = np.array([1e2, 1e3, 1e4, 1e5, 1e6])
 
 
 def names_a_length(name: str) -> bool:
@@ -119,7 +118,7 @@ def look_like_rates(values: Matrix, sums: np.ndarray, lengths: np.ndarray | None
         return ignores_length(sums, lengths)
     if len(sums) < 3 or not np.ptp(sums) or sums.max() > _EVEN * sums.min():
         return False
-    if (np.abs(sums[:, None] / _USUAL_BASES - 1) < 0.03).all(0).any():
+    if (np.abs(sums[:, None] / USUAL_BASES - 1) < 0.03).all(0).any():
         return True
     cells = dense(values[:_SAMPLED, :_SAMPLED])
     # Counts vary at least as much as they are large; rates of long texts vary less.

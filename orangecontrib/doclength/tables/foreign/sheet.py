@@ -37,8 +37,6 @@ class Sheet(NamedTuple):
 def arrange(data: Table, answers: Answers) -> Sheet:
     notes: list[str] = []
     turned = answers.documents_in == "columns"
-    if answers.length not in (None, ROW_SUMS) and not turned and answers.length not in data.domain:
-        raise InputError(f"The table has no numeric column called “{answers.length}”.")
     table = _with_numbers(data, answers.not_documents if turned else answers.not_counts, notes)
     if turned:
         table = _transposed(table)

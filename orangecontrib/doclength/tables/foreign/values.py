@@ -10,7 +10,7 @@ from ...core.matrices import Matrix, Survey, dense, each_row, each_value, exceed
 from ...core.scaling.normalization import Normalization
 from ..numbers import is_plain_number
 from . import doubts
-from .answers import Answers, OpenQuestion
+from .answers import USUAL_BASES, Answers, OpenQuestion
 
 ARE_WEIGHTS = "The values are weights, not counts, and this step needs counts."
 
@@ -19,7 +19,6 @@ _SAY_WHAT = "Say what they are under {}."
 _ROUNDING = 0.02
 _SAVED_DIGITS = 1e-4
 _SAMPLED = 200
-_USUAL_BASES = 1, 100, 1000, 10_000, 100_000, 1_000_000
 
 
 class Reading(NamedTuple):
@@ -71,7 +70,7 @@ def _hint(values: Matrix, lengths: np.ndarray | None) -> str:
     if lengths is None:
         return ""
     sample = dense(values[:_SAMPLED, :_SAMPLED]), lengths[:_SAMPLED]
-    fitting = [base for base in _USUAL_BASES if not _misfit(*sample, base)]
+    fitting = [base for base in USUAL_BASES if not _misfit(*sample, base)]
     return f" They fit rates per {fitting[0]:,}." if len(fitting) == 1 else ""
 
 
