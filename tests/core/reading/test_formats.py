@@ -4,6 +4,7 @@ import io
 
 import docx
 import pytest
+from docx.enum.style import WD_STYLE_TYPE
 from docx.opc.constants import RELATIONSHIP_TYPE
 from docx.opc.packuri import PackURI
 from docx.opc.part import Part
@@ -63,6 +64,14 @@ def test_markdown_keeps_editors_brackets_and_drops_labels():
     assert found.header == {"title": "Weir"}
 
 
+def test_the_marks_of_markdown_dialects_are_no_words():
+    source = (
+        "[TOC]\n\n::: {.verse}\n[a]{.smallcaps} [@lee2004, p. 3] %%no%%\n:::\n\n"
+        "> [!NOTE]\n> [[Page|b]]\n\n- [x] c k[x]g"
+    )
+    assert markdown_text(source).text.split() == ["[a]", "[[b]]", "c", "k[x]g"]
+
+
 def test_struck_out_markdown_is_deleted():
     found = markdown_text("king<s> ~~ride~~ rode")
     assert (found.text, found.parts["deleted"]) == ("king<s> rode", "ride")
@@ -104,6 +113,24 @@ def test_word():
     )
 
 
+def test_word_styles_and_empty_fields():
+    document = docx.Document()
+    for name, look in (("Secret", "hidden"), ("Struck", "strike")):
+        setattr(document.styles.add_style(name, WD_STYLE_TYPE.CHARACTER).font, look, True)
+        paragraph = document.add_paragraph()
+        paragraph.add_run("no ", name)
+        setattr(paragraph.add_run(look, name).font, look, False)
+    field = "<w:sdtPr><w:showingPlcHdr/></w:sdtPr><w:sdtContent><w:r><w:t>Click</w:t></w:r>"
+    paragraph._p.append(parse_xml(f"<w:sdt {nsdecls('w')}>{field}</w:sdtContent></w:sdt>"))
+    document.add_paragraph(
+        "Lee", document.styles.add_style("Bibliography", WD_STYLE_TYPE.PARAGRAPH)
+    )
+    document.save(saved := io.BytesIO())
+    found = docx_text(saved.getvalue())
+    assert found.text.split() == ["hidden", "strike"]
+    assert [found.parts[part].strip() for part in ("deleted", "bibliography")] == ["no", "Lee"]
+
+
 def test_a_deleted_paragraph_mark_joins_its_paragraphs():
     document = docx.Document()
     texts = ["won", "der", "ful ", "land", "end"]
@@ -130,12 +157,15 @@ def test_a_deleted_paragraph_mark_joins_its_paragraphs():
         ("a[Illustration]b [ILLUSTRATION: _c_\r\nd] e", "a b e", "a b _c_ d e"),
         ("a.[Footnote 12: b [c]\n\nd] [Sidenote: e] f", "a. f", "a. b [c] d e f"),
         ("a[B] [B]c [C]\n[Footnote B: d]", "a [B]c [C]", "a [B]c [C] d"),
+        ("a [Pg 12] [Blank Page] [page] [xii] [Page xii]", "a [page] [xii]", "a [page] [xii]"),
+        ("a[B]\n\nFOOTNOTES:\n\n[1] b\nc\n\n[B] d\n\ne\n\n[2] f", "a e [2] f", "a b c d e [2] f"),
+        ("a\nFOOTNOTES:\n[1] b\nc\nFOOTNOTE\n[Footnote: d]", "a c", "a b c d"),
         ("[Transcriber’s Note\nb] a [Picture: c]", "a", "b a c"),
         ("[Illustration: b\r\nc\r\n\r\na [d]", "a [d]", "b c a [d]"),
         ("[Footnote: b\n" + "a " * 20_000 + "]", "a " * 20_000 + "]", "b " + "a " * 20_000 + "]"),
         *[(own, own, own) for own in ["his [image] [decoration] [Illustrations abound] [Note: a]"]],
     ],
-    ids=range(7),
+    ids=range(10),
 )
 def test_a_transcribers_brackets(tmp_path, source, work, everything):
     folder = load_folder(write(tmp_path, {"a.txt": source}))

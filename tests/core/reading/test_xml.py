@@ -57,6 +57,7 @@ def read(source, include=(), exclude=(), level="diplomatic"):
         (tei('<g ref="#con">con</g>sul<g>hedera</g>at<g ref="#que">que</g>'), "consul atque"),
         (tei('<div type="edition"><w>at<g>que</g></w> <g>XX</g></div>'), "atque XX"),
         (tei('<div type="edition">at<g type="ligature">que</g></div>'), "atque"),
+        (tei('<w>a</w><seg type="enc">\n <w>er</w>\n <w>tu</w>\n</seg><w>b</w>'), "a ertu b"),
         (tei('a b c<div type="textpart" subtype="commentary">x</div>'), "a b c"),
         (tei('<div type="act">a<trailer>x</trailer></div><trailer>b</trailer>'), "a b"),
         (tei('so<ref type="noteAnchor">a</ref> <ref>it</ref>'), "so it"),
@@ -112,6 +113,8 @@ PARTS = [
     ("cast", tei("work", front="<front><castList><role>other</role></castList></front>")),
     ("cast", tei('<div type="dramatis_personae">other</div>work')),
     ("editor_headings", tei('<div type="act"><head>other</head>work</div>')),
+    ("editor_headings", tei('<div type="Scène"><spGrp><head>other</head>work</spGrp></div>')),
+    ("editor_headings", tei("<head>other</head>" + EDITION)),
     ("arguments", tei("<argument>other</argument>work")),
     ("speakers", tei("<sp><speaker>other</speaker>work</sp>")),
     ("stage", tei("work<stage>other</stage>")),
@@ -164,7 +167,7 @@ def test_a_translation_beside_nothing_is_the_work():
     translation = '<head>Odes</head><div type="translation">words<note>n</note></div>'
     assert read(tei(translation)) == "Odes words"
     assert read(tei('<div type="commentary">gloss</div>')) == "gloss"
-    assert read(tei(f'<div type="edition"><gap/></div>{translation}')) == "Odes"
+    assert read(tei(f'<div type="edition"><gap/></div>{translation}')) == ""
     assert read(tei('<div type="introduction">a</div><div type="history">b</div>')) == "a b"
     assert read(tei('<div type="edition">a</div><div type="edition">b</div>')) == "a b"
 

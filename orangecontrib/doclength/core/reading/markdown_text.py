@@ -19,6 +19,14 @@ _SETTINGS = re.compile(r"---[ \t]*\n([\w-]+:(?:.*\n){1,200}?)(?:---|\.\.\.)[ \t]
 _TOML_SETTINGS = re.compile(r"\+\+\+[ \t]*\n([\w-]+ ?=(?:.*\n){1,200}?)\+\+\+[ \t]*(?:\n|\Z)")
 _FIELD = re.compile(r"""^(title|author|date) ?[:=][ \t]*(["']?)(\w.*?)\2[ \t]*$""", re.I | re.M)
 _HEADING_LABEL = re.compile(r"\{[#.][^{}\n]*\}(?=</h\d>)")
+# Marks of Pandoc, GitHub and Obsidian, which plain Markdown would show as words.
+_EXTENSIONS = re.compile(
+    r"^:::.*|^\[TOC\]$"  # a fenced block; the contents
+    r"|(?<=[\])])\{[#.][^{}\n]*\}|\[-?@[^\[\]\n]*\]"  # a class or label; a citation's key
+    r"|(?<=> )\[!\w+\]|(?<=[-*+] )\[[xX]\](?= )"  # a kind of box; a tick
+    r"|%%[^%]{1,5000}%%|(?<=\[\[)[^\[\]|\n]*\|",  # a comment; the target of a link
+    re.MULTILINE,
+)
 _BARE_TAG = re.compile(r"<(/?)([A-Za-z]+)>")
 _NEVER_CLOSED = frozenset({"br", "hr", "wbr"})
 
@@ -43,7 +51,7 @@ def markdown_text(
     if settings := _SETTINGS.match(source) or _TOML_SETTINGS.match(source):
         header = {field.lower(): value for field, _, value in _FIELD.findall(settings[1])}
         source = source[settings.end() :]
-    page = _parser().render(resolve_medieval_entities(source))
+    page = _parser().render(resolve_medieval_entities(_EXTENSIONS.sub("", source)))
     page = _with_brackets(_HEADING_LABEL.sub("", page))
     return html_text(page, selection, progress)._replace(header=header)
 

@@ -1,26 +1,25 @@
 """What the elements of TEI mean, in P5 and the older upper-case kind, in lower case."""
 
 import re
-from functools import lru_cache
 
-from .parts import Level, Part
+from .parts import Level
 
 
-def _names(names: str) -> frozenset[str]:
-    return frozenset(names.split())
+def names(listed: str) -> frozenset[str]:
+    return frozenset(listed.split())
 
 
 # The Corpus of Middle English and its kin, which were keyed from modern printed editions.
 REPRINT_ROOT = "dlpstextclass"
-ROOTS = _names("tei tei.2 teicorpus teicorpus.2 ets eebo") | {REPRINT_ROOT}
-HEADERS = _names("teiheader header standoff")
-NEVER_TEXT = _names(
+ROOTS = names("tei tei.2 teicorpus teicorpus.2 ets eebo") | {REPRINT_ROOT}
+HEADERS = names("teiheader header standoff")
+NEVER_TEXT = names(
     "idg temphead facsimile fsddecl fw gap figdesc desc binaryobject metamark index witdetail "
     "wit interp interpgrp certainty listperson listplace listorg listevent listrelation "
     "listnym msdesc fs spangrp rt rp"
 )
-DIVISIONS = _names("div div0 div1 div2 div3 div4 div5 div6 div7")
-DIVIDERS = DIVISIONS | _names(
+DIVISIONS = names("div div0 div1 div2 div3 div4 div5 div6 div7")
+DIVIDERS = DIVISIONS | names(
     "text front body back group p ab l lg lb pb cb gb head sp speaker stage item label list "
     "cell row table opener closer salute signed dateline byline trailer argument epigraph "
     "titlepart docauthor docimprint castitem figure postscript u s w line zone space gap "
@@ -28,10 +27,12 @@ DIVIDERS = DIVISIONS | _names(
     "headword"
 )
 # Often written with no space between them. A case ending may follow the last.
-NAME_PARTS = _names("forename surname rolename addname genname namelink")
-LINE_BREAKS = _names("lb pb cb gb milestone")
+NAME_PARTS = names("forename surname rolename addname genname namelink")
+# What the editor, not the scribe, would strike out.
+SURPLUS = names("surplus suppressed expunged")
+LINE_BREAKS = names("lb pb cb gb milestone")
 # Outside TEI an element divides words unless it is one of these.
-INLINE = _names(
+INLINE = names(
     "a b i u em strong span sup sub hi ex expan abbr seg c g supplied add choice subst app "
     "am orig reg sic corr lem rdg"
 )
@@ -54,83 +55,18 @@ PREFERRED: dict[Level, list[str]] = {
     "normalized": "norm dipl facs reg expan ex corr".split(),
 }
 
-_ELEMENTS: dict[Part, str] = {
-    "front": "front titlepage",
-    "back": "back",
-    "arguments": "argument",
-    "cast": "castlist castgroup",
-    "speakers": "speaker",
-    "stage": "stage set camera sound tech",
-    "notes": "note note1 note2 note3 notegrp headnote tailnote",
-    "captions": "figure",
-    "apparatus": "listapp listwit",
-    "bibliography": "listbibl",
-    "supplied": "supplied",
-    "deleted": "del",
-}
-_PART_OF_ELEMENT = {name: part for part, names in _ELEMENTS.items() for name in names.split()}
-# The simple markup in which Shakespeare's plays circulate, with <PLAY> as its root.
-PART_OF_PLAY_ELEMENT: dict[str, Part] = {
-    "fm": "front",
-    "personae": "cast",
-    "speaker": "speakers",
-    "stagedir": "stage",
-    "scndescr": "stage",
-    "title": "editor_headings",
-    "playsubt": "editor_headings",
-}
-_DIVISION_TYPES: dict[Part, str] = {
-    "front": r".*front ?matter.*|(?:half )?title ?page|half title|toc|(?:table of )?contents",
-    "back": r".*back ?matter.*|glossar.*|index|errata",
-    "cast": r"dramatis ?personae|cast(?: ?list)?|(?:list of )?characters",
-    "arguments": r"arguments?",
-    "notes": r"(?:end|foot|textual )? ?notes",
-    "apparatus": r".*apparatus.*|app ?crit|variants|variant readings",
-    "bibliography": r"bibliograph.*",
-    "commentary": r"editor.*|commentary",
-    "translation": r"(?:modern |english )?translations?",
-}
-_DIVISION_TYPE = re.compile("|".join(f"(?P<{p}>{t})" for p, t in _DIVISION_TYPES.items()))
-HEADED_BY_EDITORS = _names("act scene edition")
-BESIDE_A_TEXT: tuple[Part, ...] = ("translation", "commentary", "apparatus")
-_PASSAGES = _names("text ab p lg l s seg quote")
-_ABOUT_AN_EDITION = _names(
-    "introduction intro preface description history discussion metadata figure summary"
-)
-_NOTE_MARKS = _names("note noteanchor noteref footnote endnote")
 _WORD_DIVIDER = re.compile("punct|middot|hedera|leaf")
 _ORNAMENT = re.compile(
     r"\b(?:ivy|folium|crux|cross|chi.?rho|(?:christo|stauro|mono)gram(?:ma)?|palma?|star|stella"
     r"|menorah|ornament|flower|fleuron|manicule|pilcrow|paraph)\b"
 )
-_STRUCK_OUT = re.compile(r"\b(?:strike|struck|overstrike|line-through|crossed.?out)")
 
 
-def part_of_element(name: str, attributes: dict[str, str], parent: str) -> Part | None:
-    if name == "app" and "from" in attributes:  # it repeats words that stand elsewhere
-        return "apparatus"
-    if name == "add" and attributes.get("type", "").startswith("gloss"):
-        return "notes"
-    if name == "ref" and attributes.get("type") in _NOTE_MARKS:
-        return "notes"
-    if (name, parent) == ("del", "restore"):
-        return None
-    if name == "hi" and _STRUCK_OUT.search(attributes.get("rend") or attributes.get("style", "")):
-        return None if parent == "restore" else "deleted"
-    if (name, parent) == ("bibl", "cit"):
-        return "bibliography"
-    if name in _PASSAGES and "type" in attributes:
-        part = part_of_division(attributes["type"], False)
-        return part if part in BESIDE_A_TEXT else None
-    return _PART_OF_ELEMENT.get(name)
-
-
-@lru_cache(maxsize=1024)
-def part_of_division(kind: str, is_editors: bool) -> Part | None:
-    if is_editors and kind in _ABOUT_AN_EDITION:
-        return "commentary"
-    match = _DIVISION_TYPE.fullmatch(" ".join(re.split(r"[\W_]+", kind)).strip())
-    return next((part for part in _DIVISION_TYPES if match and match[part]), None)
+def as_written(name: str, attributes: dict[str, str], parent_kind: str) -> str:
+    """Menota marks a word and its enclitic as two words in a segment. The scribe wrote one."""
+    if name == "seg" and attributes.get("type") == "enc":
+        return "w"
+    return "seg" if (name, parent_kind) == ("w", "enc") else name
 
 
 def kind_of(name: str, attributes: dict[str, str]) -> str:

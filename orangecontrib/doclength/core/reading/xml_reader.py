@@ -10,6 +10,7 @@ from . import tei
 from .editors_german import is_german
 from .markup import GAP, TextBuilder
 from .parts import Level, Part, Selection
+from .tei_parts import part_of
 
 # How upper-case EEBO-TCP marks a word divided at the end of a line.
 _TCP_HYPHEN = re.compile("[\u2223\u00a6]")
@@ -81,10 +82,13 @@ class XmlReader:
         if parent.readings and not self._is_rival(name, parent):
             self._choose(parent)
         attributes = {key: value.lower() for key, value in written.items()}
+        if self.root:
+            name = tei.as_written(name, attributes, parent.kind)
+        part = part_of(name, attributes, self._open, self.root, self._edition)
         element = _Open(
             name,
             self.transcript if name == "sourcedoc" else parent.builder,
-            self._selection.inner(parent.part, self._part(name, attributes, parent)),
+            self._selection.inner(parent.part, None if part == self._work else part),
             parent.in_word or (name == "w" and bool(self.root)),
             parent.in_expansion or name == "expan",
             parent.in_punctuation or name in ("pc", "punct"),
@@ -176,26 +180,6 @@ class XmlReader:
         if current.builder and self._selection.reads(current.part):
             current.builder.unknown_entities.add(f"&{name};")
 
-    def _part(self, name: str, attributes: dict[str, str], parent: _Open) -> Part | None:
-        if not self.root:
-            is_play = len(self._open) > 1 and self._open[1].name == "play"
-            return tei.PART_OF_PLAY_ELEMENT.get(name) if is_play else None
-        if name == "trailer" and parent.kind in ("act", "scene"):
-            return "editor_headings"
-        if name == "head":
-            is_editorial = self.root == tei.REPRINT_ROOT or parent.kind in tei.HEADED_BY_EDITORS
-            return "editor_headings" if is_editorial or "resp" in attributes else "headings"
-        kind = attributes.get("type", "")
-        if name not in tei.DIVISIONS:
-            part = tei.part_of_element(name, attributes, parent.name)
-        elif kind == "edition":
-            part = None if attributes.get("subtype", "") == self._edition else "versions"
-        else:
-            if kind == "textpart" and attributes.get("subtype") in tei.BESIDE_A_TEXT:
-                kind = attributes["subtype"]
-            part = tei.part_of_division(kind, self._edition is not None or "resp" in attributes)
-        return None if part == self._work else part
-
     def _names_a_symbol(self, text: str, sign: _Open) -> bool:
         in_inscription = self._edition is not None and not sign.in_word
         return bool(self.root) and tei.names_a_symbol(text, sign.kind, in_inscription)
@@ -207,7 +191,7 @@ class XmlReader:
             if level == "facsimile":
                 return name == "ex"
             return name == "am" and parent.in_expansion
-        if name == "surplus":
+        if name in tei.SURPLUS:
             return level == "normalized"
         return bool(self.root) and name in tei.NEVER_TEXT
 
