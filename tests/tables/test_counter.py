@@ -93,6 +93,12 @@ def test_an_editions_habit_is_pointed_out_until_a_rule_covers_it(sample, monkeyp
     assert not said(texts, spelling=rules(("þ", "th")))
 
 
+def test_another_script_is_no_habit():
+    greek = prose(1).translate({ord("a") + k: ord("α") + k for k in range(25)})
+    (warning,) = said([prose(0), greek])
+    assert "different scripts" in warning
+
+
 def test_a_habit_shows_through_a_few_stray_letters():
     with_u = prose(0).replace("v", "u") + " Vesta Venus Virgil Varro"
     assert "“v” is frequent in 2 documents" in said([prose(1), with_u, prose(2)])[0]

@@ -91,7 +91,7 @@ def test_every_character_is_listed(flow):
         "Soft hyphen": ["", "", "Invisible", "1", "1"],
         "Space": ["", "", "Break", "1", "1"],
         "Combining macron": ["◌\u0304", "Add…", "Part of a letter", "1", "1"],
-        "Private-use letter U+F127": ["\uf127", "Add…", "Letter", "1", "1"],
+        "Private use U+F127": ["\uf127", "Add…", "Letter", "1", "1"],
     }
 
 

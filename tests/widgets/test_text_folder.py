@@ -149,6 +149,18 @@ def test_it_links_straight_to_the_text_addon(text_addon, flow, tmp_path, name):
     assert not sink.Error.active
 
 
+def test_the_controls_widen_for_a_long_list_of_parts(flow, tmp_path):
+    widget = flow.add("Text Folder")
+    widget.show()
+    APP.processEvents()
+    body = '<p>a<g ref="#leaf">hedera</g><supplied>b</supplied>' + " word" * 999 + "</p>"
+    widget.open_folder(str(write(tmp_path, {"a.xml": tei(body)})))
+    flow.wait()
+    for _ in range(5):
+        APP.processEvents()
+    assert widget.controlArea.width() <= widget.controlArea.parent().width()
+
+
 def test_the_parts_leave_most_of_the_window_to_the_texts(flow, tmp_path):
     write(tmp_path, {"a.xml": tei("<p>a<note>b</note></p>")})
     widget = flow.add("Text Folder", absolute_path=str(tmp_path))

@@ -14,8 +14,9 @@ from ..core.text.letters import is_invisible, is_mark, is_private_use
 from .documents import Names
 
 _CONTROLS = {"\t": "Tab", "\n": "Line break", "\r": "Carriage return", "\f": "Page break"}
-_UNNAMED = {"Cc": "Control character", "Co": "Private-use letter"}
+_UNNAMED = {"Cc": "Control character", "Co": "Private use"}
 _LONGEST_MARKUP = 30
+_MOST_HABITS = 30  # no edition has habits in so many letters
 
 
 def name_of(character: str) -> str:
@@ -104,6 +105,12 @@ def _habit(habits: Sequence[Habit], names: Names) -> str:
     if not habits:
         return ""
     first = habits[0]
+    if len(habits) > _MOST_HABITS:
+        return (
+            f"Some documents have few letters in common, such as “{names[first.frequent_in[0]]}” "
+            f"and “{names[first.missing_from[0]]}”. If they are in different scripts, compare "
+            "each script on its own."
+        )
     letter, *others = (with_codes(habit.letter) for habit in habits)
     likewise = f" (likewise {listed(others, 4)})" if others else ""
     return (

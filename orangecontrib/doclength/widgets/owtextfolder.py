@@ -173,6 +173,9 @@ class OWTextFolder(JobWidget):
         self._reading.show_row(self.controls.level, view.has_levels)
         self.part_list.show_parts(view.parts)
         self._parts.box.setVisible(bool(view.parts))
+        # Orange's column of controls does not notice by itself that they have grown wider.
+        self.controlArea.layout().activate()
+        self.findChild(gui.VerticalScrollArea).updateGeometry()
 
 
 def _dropped_folder(event: QDropEvent) -> str:

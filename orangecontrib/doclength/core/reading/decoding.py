@@ -132,9 +132,10 @@ def _decode_in_pieces(raw: bytes, encoding: str, progress: Progress) -> Decoded:
 
 
 def _words_at(pattern: re.Pattern[str], text: str) -> list[str]:
-    words = []
+    words, done = [], 0
     for match in islice(pattern.finditer(text), 100):
-        before = _WORD_SO_FAR.search(text[max(0, match.start() - 20) : match.start()])
+        before = _WORD_SO_FAR.search(text[max(done, match.start() - 20) : match.start()])
+        done = match.end()
         words.append((before[0] if before else "") + re.split("[<>,;]", match[0])[0])
     # Letters show a wrong guess better than quotation marks do.
     words.sort(key=lambda word: all(c.isascii() or c in "‘’“”–—…" for c in word))
