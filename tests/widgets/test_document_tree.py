@@ -195,7 +195,7 @@ def segments(path):
 
 
 @pytest.mark.parametrize("method", ["ward", "single"])
-@pytest.mark.parametrize("leaves", [3, 100, 101, 450])
+@pytest.mark.parametrize("leaves", [3, 24, 25, 450])
 def test_the_lines_are_those_that_orange_draws_for_the_whole_tree(leaves, method):
     tree, joins = bare_tree(leaves, method)
     lines = Dendrogram(tree)
@@ -208,21 +208,12 @@ def test_the_lines_are_those_that_orange_draws_for_the_whole_tree(leaves, method
 
 
 def test_a_large_tree_leaves_the_garbage_collector_little_to_do():
-    """Objects that outlive a collection of the middle generation bring on a full one."""
-    survivors = []
-
-    def count(phase, info):
-        if phase == "start" and info["generation"] == 1:
-            survivors.append(len(gc.get_objects(0)) + len(gc.get_objects(1)))
-
+    """Enough quick collections bring on a full one. Laid out in one piece, it causes over 40."""
     tree, _ = bare_tree(2000, "ward")
     gc.collect()
-    gc.callbacks.append(count)
-    try:
-        Dendrogram(tree)
-    finally:
-        gc.callbacks.remove(count)
-    assert sum(survivors) < 8000
+    before = gc.get_stats()[0]["collections"]
+    Dendrogram(tree)
+    assert gc.get_stats()[0]["collections"] - before < 15
 
 
 @pytest.mark.parametrize("collapse", [False, True])

@@ -16,9 +16,9 @@ from ....core.groups.trees.shape import Shape
 from ....tables.trees.leaves import NamedTree, SupportedTree
 
 _MOST_ON_PLAIN_SCALE = 30
-# Orange makes some twenty objects for each leaf. Many more of them at once would outlive the
-# quick garbage collections and bring on a full one, which stalls the canvas.
-_MOST_AT_ONCE = 100
+# Orange makes some twenty objects for each leaf. Python collects garbage at every 700 that stay
+# alive, and in the end does a full collection, which stalls the canvas.
+_MOST_AT_ONCE = 24
 
 
 class Dendrogram:
