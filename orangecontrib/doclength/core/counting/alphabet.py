@@ -33,7 +33,7 @@ class Alphabet:
         self._clusters = Clusters(self._spell)
         self._symbol_of_code = np.zeros(CODE_POINTS, np.uint8)
         self._kind_of_code = np.zeros(CODE_POINTS, np.uint8)
-        self._is_new = True
+        self._highest_code = -1
         if options.boundaries == "across":
             self._symbol_of_unit[TEXT_BREAK] = _HARD_GAP
 
@@ -54,8 +54,7 @@ class Alphabet:
     def encode(self, text: str, document_starts: np.ndarray) -> np.ndarray:
         """The symbols of `text`, which must not begin with an attaching character."""
         codes = narrow_codes(text)
-        if self._is_new:  # nothing is known yet, so there is no need to search for the unknown
-            self._is_new = False
+        if self._highest_code < 0:  # nothing is known yet, so there is no need to search
             self._learn_all(codes)
         symbols = self._look_up(codes)
         symbols[document_starts] = DOCUMENT_START
@@ -103,7 +102,9 @@ class Alphabet:
                 "Check that they are text, or ignore diacritics."
             )
         if symbol == 1 << 8 * self._symbol_of_code.itemsize:
-            self._symbol_of_code = self._symbol_of_code.astype(np.min_scalar_type(symbol))
+            narrow = self._symbol_of_code[: self._highest_code + 1]  # the rest stays untouched
+            self._symbol_of_code = np.zeros(CODE_POINTS, np.min_scalar_type(symbol))
+            self._symbol_of_code[: len(narrow)] = narrow
         self._symbol_of_unit[unit] = symbol
         self.letters.append(unit)
         return symbol
@@ -113,6 +114,7 @@ class Alphabet:
         return [self._symbol(unit) for unit in units]
 
     def _learn_all(self, codes: np.ndarray) -> None:
+        self._highest_code = max(self._highest_code, int(codes.max(initial=0)))
         plain = []
         for code in distinct_codes(codes):
             if never_folds(chr(code)):

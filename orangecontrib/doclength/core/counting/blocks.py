@@ -94,7 +94,9 @@ class _Reader:
             continues = end < len(text)
             (piece,) = self._rejoined([text[start:end]])
             padded = "".join(["" if start else " ", piece, "" if continues else " "])
-            symbols, carried = self._carry(carried, self._alphabet.encode(padded, _NOWHERE))
+            symbols = self._alphabet.encode(padded, _NOWHERE)
+            if start or continues:
+                symbols, carried = self._carry(carried, symbols)
             size = len(self._alphabet.letters)
             yield Block(symbols, size, row, np.zeros(1, np.intp), continues)
             progress(end / max(1, len(text)))

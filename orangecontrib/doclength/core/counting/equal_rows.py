@@ -19,16 +19,10 @@ _FEWEST_SLOTS = 4096
 
 def group(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """Which distinct one each row is, and one position for each."""
-    positions = np.arange(len(rows))
-    twins, unsettled = _try_slots(rows, positions)
-    waiting = positions
-    while len(unsettled):
-        waiting, rows = waiting.take(unsettled), _scrambled(rows.take(unsettled, axis=0))
-        found, unsettled = _try_slots(rows, positions[: len(rows)])
-        twins[waiting] = waiting.take(found)
-    examples = np.flatnonzero(twins == positions)
-    positions[examples] = np.arange(len(examples))
-    return positions.take(twins), examples
+    twins, numbers = _twins(rows), np.arange(len(rows))
+    examples = np.flatnonzero(twins == numbers)
+    numbers[examples] = np.arange(len(examples))
+    return numbers.take(twins), examples
 
 
 def count_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -38,21 +32,33 @@ def count_rows(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         keys.sort()
         keys, counts = count_sorted(keys)
         return keys[:, None], counts
-    which, examples = group(rows)
-    return rows.take(examples, axis=0), np.bincount(which)
+    counts = np.bincount(_twins(rows))
+    examples = np.flatnonzero(counts != 0)
+    return rows.take(examples, axis=0), counts.take(examples)
 
 
-def _try_slots(rows: np.ndarray, positions: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+def _twins(rows: np.ndarray) -> np.ndarray:
+    """For each row, the position of the one that stands for all that equal it."""
+    twins, unsettled = _try_slots(rows)
+    waiting = unsettled
+    while len(waiting):
+        rows = _scrambled(rows.take(unsettled, axis=0))
+        found, unsettled = _try_slots(rows)
+        twins[waiting] = waiting.take(found)
+        waiting = waiting.take(unsettled)
+    return twins
+
+
+def _try_slots(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The row that holds each row's slot, and the rows that differ from it."""
     bits = max(2 * len(rows), _FEWEST_SLOTS).bit_length()
     slots = _hashes(rows)
     slots >>= 64 - bits
     slots = slots.view(np.int64)
     holders = np.empty(1 << bits, np.int32)
-    holders[slots] = positions
+    holders[slots] = np.arange(len(rows), dtype=np.int32)
     twins = holders.take(slots).astype(np.intp)
-    differ = rows.take(twins, axis=0) != rows
-    return twins, _rows_with_any(differ)
+    return twins, _rows_with_any(rows.take(twins, axis=0) != rows)
 
 
 def _rows_with_any(flags: np.ndarray) -> np.ndarray:
