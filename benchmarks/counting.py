@@ -70,6 +70,7 @@ def words():
         compare(script.capitalize(), in_script(script), 5)
     compare("Novels, every spelling rule", novels(), spelling=ALL_RULES)
     compare("Random Chinese, in which few runs repeat", random_chinese())
+    compare("25 novels without their spaces", ["".join(text.split()) for text in novels()[:25]])
     for name in ("middle-english", "latin", "federalist"):
         compare(name, load(name)[0])
     for name in ("20newsgroups-train", "election-tweets-2016", "grimm-tales"):

@@ -8,7 +8,8 @@ import numpy as np
 import pytest
 
 from orangecontrib.doclength import InputError, LimitError, Spelling, count_words
-from orangecontrib.doclength.core.counting import blocks, equal_rows, ledger
+from orangecontrib.doclength.core.counting import blocks, equal_rows, ledger, packed_words
+from orangecontrib.doclength.core.counting import words as vocabulary
 from orangecontrib.doclength.core.counting.counts import count_with, recount
 from orangecontrib.doclength.core.counting.options import CountingOptions
 from tests.support.corpora import load
@@ -29,9 +30,11 @@ def test_columns_fall_in_frequency_and_lengths_outlive_dropped_ones():
     assert pickle.loads(pickle.dumps(count_words(texts, top=2))).features == ["dog", "the"]
 
 
-def test_ties_are_alphabetical_however_long_the_shared_beginning():
+@pytest.mark.parametrize("few", [0, 300, 9999])
+def test_ties_are_alphabetical_however_long_the_shared_beginning(monkeypatch, few):
+    monkeypatch.setattr(vocabulary, "_FEW", few)
     rng = random.Random(0)
-    beginnings, endings = ["", "b" * 9, "a" * 30], ["a", "b", "я", "q\u0304", "q"]
+    beginnings, endings = ["", "b" * 9, "a" * 30, "a" * 70], ["a", "b", "я", "q\u0304", "q"]
     words = [
         rng.choice(beginnings) + "".join(rng.choices(endings, k=k % 4 + 1)) for k in range(999)
     ]
@@ -89,6 +92,8 @@ def test_words_that_differ_only_in_the_last_byte_of_each_key_soon_come_apart(mon
 def test_random_words_of_every_length(monkeypatch, alphabet, block):
     monkeypatch.setattr(blocks, "BLOCK_CHARACTERS", block)
     monkeypatch.setattr(ledger, "BATCH_CELLS", 50)
+    monkeypatch.setattr(packed_words, "_PIECE_KEYS", 100)
+    monkeypatch.setattr(vocabulary, "_SPELLED_AT_ONCE", 7)
     rng, signs = random.Random(0), letters(alphabet)
     words = ["".join(rng.choices(signs, k=int(2 ** rng.uniform(0, 10)))) for _ in range(400)]
     texts = [" ".join(rng.choices(words[: k + 1], k=rng.choice([0, 1, 40]))) for k in range(400)]

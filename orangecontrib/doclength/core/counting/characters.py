@@ -18,7 +18,7 @@ def narrow_codes(text: str) -> np.ndarray:
 
 
 def to_text(codes: np.ndarray) -> str:
-    return codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
+    return str(np.ascontiguousarray(codes, "<u4").data, "utf-32-le", "surrogatepass")
 
 
 def distinct_codes(codes: np.ndarray) -> list[int]:

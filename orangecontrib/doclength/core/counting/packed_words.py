@@ -5,7 +5,7 @@ the first has rows of one key, and each further one has rows four times as wide.
 long the words are, a few whole-array steps deal with all of them.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from .alphabet import GAP
 from .equal_rows import group
 
 _KEY = np.dtype("<u8")
+_PIECE_KEYS = 2**14
 _WIDENING = 4  # NumPy fetches 32 bytes from anywhere as fast as it fetches 8
 
 
@@ -37,13 +38,15 @@ class Words(NamedTuple):
             shelves.append(rows.take(examples, axis=0))
         return Words(shelves, self.symbol_type), np.concatenate(numbers)
 
-    def spelled(self) -> np.ndarray:
-        """The words as symbols, with a gap after each."""
-        ended = (np.column_stack([rows, np.zeros(len(rows), _KEY)]) for rows in self.shelves)
-        padded = np.concatenate([rows.ravel() for rows in ended]).view(self.symbol_type)
-        kept = padded != 0
-        kept[1:] |= padded[:-1] != 0
-        return np.maximum(padded.compress(kept), GAP)
+    def spelled(self) -> Iterator[np.ndarray]:
+        """The words as symbols, with a gap after each, in pieces that fit the cache."""
+        for shelf in self.shelves:
+            for rows in np.array_split(shelf, min(len(shelf), shelf.size // _PIECE_KEYS) + 1):
+                ended = np.column_stack([rows, np.zeros(len(rows), _KEY)])
+                padded = ended.ravel().view(self.symbol_type)
+                kept = padded != 0
+                kept[1:] |= padded[:-1] != 0
+                yield np.maximum(padded.compress(kept), GAP)
 
 
 def word_bounds(symbols: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -112,6 +115,6 @@ def _widened(words: Words, symbol_type: np.dtype) -> tuple[Words, np.ndarray | s
     """The words once the alphabet needs wider symbols, and where each of them went."""
     if words.symbol_type == symbol_type:
         return words, slice(None)
-    symbols = words.spelled().astype(symbol_type)
+    symbols = np.concatenate(list(words.spelled()), dtype=symbol_type)
     widened, places = shelve(symbols, *word_bounds(symbols))
     return widened, np.argsort(np.concatenate(places))

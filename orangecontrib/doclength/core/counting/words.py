@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..runs import places_in_runs, spans
+from ..runs import spans
 from .alphabet import GAP, Alphabet
 from .blocks import Block
 from .characters import to_codes, to_text
@@ -15,7 +15,10 @@ from .ledger import Columns, Tally
 from .packed_words import Words, join_words, shelve, word_bounds
 
 # Words that agree in their count and in this many characters are sorted as strings.
-_SORTED_AS_ARRAYS = 10
+_SORTED_AS_ARRAYS = 32
+_SORTED_AT_ONCE = 8
+_FEW = 500
+_SPELLED_AT_ONCE = 4096  # more would not fit the cache
 
 
 class WordVocabulary:
@@ -67,14 +70,14 @@ class WordVocabulary:
         return positions
 
     def _spellings(self) -> "_Spellings":
-        symbols = self._words.spelled()
         letters = [letter or " " for letter in self._alphabet.letters]
         letters[GAP] = " "
-        codes = to_codes("".join(letters))
-        if len(codes) > len(letters):
-            sizes = np.array([len(letter) for letter in letters])
-            symbols = spans((np.cumsum(sizes) - sizes).take(symbols), sizes.take(symbols))
-        codes = codes.take(symbols)
+        own, sizes = to_codes("".join(letters)), np.array([len(letter) for letter in letters])
+        starts = np.cumsum(sizes) - sizes
+        pieces = self._words.spelled()
+        if len(own) > len(letters):  # some letters have marks
+            pieces = (spans(starts.take(symbols), sizes.take(symbols)) for symbols in pieces)
+        codes = np.concatenate([own.take(piece) for piece in pieces])
         bounds = np.append(0, np.flatnonzero(codes == ord(" ")) + 1)
         return _Spellings(codes, bounds[:-1], np.diff(bounds)).take(self._word_of_entry)
 
@@ -90,22 +93,35 @@ class _Spellings(NamedTuple):
         return _Spellings(self.codes, self.starts.take(words), self.sizes.take(words))
 
     def strings(self, words: np.ndarray) -> list[str]:
-        _, starts, sizes = self.take(words)
-        return to_text(self.codes.take(spans(starts, sizes))).split(" ")[:-1]
+        strings = []
+        for first in range(0, len(words), _SPELLED_AT_ONCE):
+            _, starts, sizes = self.take(words[first : first + _SPELLED_AT_ONCE])
+            strings += to_text(self.codes.take(spans(starts, sizes))).split(" ")[:-1]
+        return strings
 
 
 def _rank_alphabetically(rarity: np.ndarray, spellings: _Spellings) -> np.ndarray:
     """Each word's rank by `rarity`, and then by its spelling."""
-    codes, starts, sizes = spellings
+    # Words that are still tied share the first of the ranks that are open to them.
+    ranks = rarity.copy()
+    tied = open_ranks = np.arange(len(ranks))
+    for start in range(0, _SORTED_AS_ARRAYS + 1, _SORTED_AT_ONCE):
+        if not len(tied):
+            break
+        order, _ = rank_sequences([ranks.take(tied), *_sort_keys(spellings, tied, start)])
+        sharing = np.bincount(order)
+        ranks[tied] = open_ranks.take(np.cumsum(sharing) - sharing).take(order)
+        tied = tied.compress(sharing.take(order) > 1)
+        open_ranks = open_ranks.compress((sharing > 1).repeat(sharing))
+    return ranks.astype(np.int32)
+
+
+def _sort_keys(spellings: _Spellings, words: np.ndarray, start: int) -> list[np.ndarray]:
+    """The next few characters from `start`, or for the last or few, each whole word's place."""
+    if start == _SORTED_AS_ARRAYS or len(words) < _FEW:
+        strings = spellings.strings(words)
+        return [np.argsort(sorted(range(len(strings)), key=strings.__getitem__))]
+    codes, starts, sizes = spellings.take(words)
     spaces = starts + sizes - 1
-    beginnings = (codes.take(np.minimum(starts + k, spaces)) for k in range(_SORTED_AS_ARRAYS))
-    ranks, _ = rank_sequences([rarity, *beginnings])
-    sharing = np.bincount(ranks)
-    tied = np.flatnonzero(sharing.take(ranks) > 1)
-    in_order = sorted(
-        zip(ranks[tied].tolist(), spellings.strings(tied), tied.tolist(), strict=True)
-    )
-    result = (np.cumsum(sharing) - sharing).take(ranks)
-    shared = sharing[sharing > 1]
-    result[[word for _, _, word in in_order]] += places_in_runs(shared)
-    return result.astype(np.int32)
+    places = range(start, start + _SORTED_AT_ONCE)
+    return [codes.take(np.minimum(starts + place, spaces)) for place in places]
