@@ -28,6 +28,7 @@ class Alphabet:
 
     def __init__(self, options: CountingOptions) -> None:
         self.letters = ["", WORD_MARKER, "", "", ""]
+        self.has_marks = False
         self._options = options
         self._symbol_of_unit = dict.fromkeys(BRACKETS, _BRACKET)
         self._clusters = Clusters(self._spell)
@@ -129,6 +130,7 @@ class Alphabet:
         character = chr(code)
         if attaches(character):
             self._kind_of_code[code] = _ATTACHES
+            self.has_marks = True
             return
         spelling = self._spell(character)
         self._kind_of_code[code] = _STANDS_ALONE

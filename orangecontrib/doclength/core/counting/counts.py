@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain, islice
 from typing import Any, cast
 
 import numpy as np
@@ -158,9 +159,12 @@ def _fill_ledger(texts: Sequence[str], options: CountingOptions, progress: Progr
         WordVocabulary(alphabet) if words else NgramVocabulary(alphabet, options)
     )
     blocks = read_blocks(texts, alphabet, options, progress)
-    mapped = _map_on_threads if sum(map(len, texts)) > 2 * BLOCK_CHARACTERS else map
+    first = list(islice(blocks, 1))
+    # Threads repay their cost on much text, or where marks make reading as slow as tallying.
+    fewest_blocks = 2 if alphabet.has_marks else 20
+    mapped = _map_on_threads if sum(map(len, texts)) > fewest_blocks * BLOCK_CHARACTERS else map
     ledger = Ledger(vocabulary, options, len(texts))
-    ledger.enter(mapped(vocabulary.tally, blocks))
+    ledger.enter(mapped(vocabulary.tally, chain(first, blocks)))
     return ledger
 
 
