@@ -12,7 +12,7 @@ from ..progress import Progress
 from .blocks import Block
 from .options import CountingOptions
 
-BATCH_CELLS = 500_000
+BATCH_CELLS = 250_000
 
 Features = TypeVar("Features")  # a list of different n-grams or words
 
