@@ -15,6 +15,8 @@ Matrix = Any  # a two-dimensional NumPy array, or a SciPy CSR matrix
 Part = TypeVar("Part")
 
 _BLOCK_CELLS = 100_000
+# Several passes over a block this small read it from memory only once.
+_CACHED_CELLS = 32_000
 _THREADED_CELLS = 2_000_000
 # Orange saves six significant digits.
 SAVED_PRECISION = 2e-5
@@ -84,17 +86,20 @@ def survey(matrix: Matrix) -> Survey:
     values = matrix.data[:, None] if sp.issparse(matrix) else matrix
     if values.flags.f_contiguous and values.shape[1] > 1:
         values = values.T
+    is_by_rows = values is matrix
+    sums = np.empty(len(values)) if is_by_rows else row_sums(matrix)
 
     def inspect(half: slice) -> tuple[bool, bool]:
         negative, whole = False, True
-        for rows in row_blocks(values[half], _BLOCK_CELLS):
+        for rows in row_blocks(values[half], _CACHED_CELLS):
             block = values[half][rows]
             negative = negative or bool(block.min(initial=0) < 0)
             whole = whole and bool((np.rint(block) == block).all())
+            if is_by_rows:
+                sums[half][rows] = np.einsum("ij->i", block)
         return negative, whole
 
     negative, whole = zip(*_by_halves(inspect, values), strict=True)
-    sums = row_sums(matrix)
     return Survey(sums, not np.isfinite(sums).all(), any(negative), all(whole))
 
 

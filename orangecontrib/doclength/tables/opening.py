@@ -122,8 +122,7 @@ def _open_counted(data: Table, answers: Answers, progress: Progress) -> Opened:
 
 
 def _open_foreign(data: Table, answers: Answers) -> Opened:
-    table, length, notes = arrange(data, answers)
-    found = survey(table.X)
+    table, found, length, notes = arrange(data, answers)
     if length is None:
         length, lengths, record = _summed(table, found, answers.values in (None, "counts"))
         reading = interpret(table, found, None, answers)

@@ -129,14 +129,15 @@ def look_like_rates(values: Matrix, sums: np.ndarray, lengths: np.ndarray | None
         and np.median(used.var(0, ddof=1) / used.mean(0)) < 0.6
     ):
         return True
-    return any(map(_skips_numbers, cells))
+    return _skips_numbers(cells)
 
 
-def _skips_numbers(row: np.ndarray) -> bool:
+def _skips_numbers(rows: np.ndarray) -> bool:
     """The rates of a short text go in steps: many are equal, and none differ by one."""
-    distinct = np.unique(row[row > 0])
-    ties = np.count_nonzero(row) - len(distinct)
-    return bool(len(distinct) > 5 and ties > 5 and np.diff(distinct).min() > 1)
+    ordered = np.sort(rows, axis=1)
+    steps = np.where(ordered[:, :-1] > 0, np.diff(ordered, axis=1), np.nan)
+    ties, rises = (steps == 0).sum(1), (steps > 0).sum(1)
+    return bool(((rises >= 5) & (ties > 5) & ~(steps == 1).any(1)).any())
 
 
 def sum_of_the_rest(values: Matrix, sums: np.ndarray) -> int | None:
@@ -144,6 +145,8 @@ def sum_of_the_rest(values: Matrix, sums: np.ndarray) -> int | None:
     if np.count_nonzero(sums) < 3:
         return None
     row = int(sums.argmax())
+    if not np.isclose(2 * sums[row], sums.sum()):  # spares a pass over the table
+        return None
     return row if np.array_equal(2 * dense(values[[row]])[0], column_sums(values)) else None
 
 

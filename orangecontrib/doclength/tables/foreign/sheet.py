@@ -8,7 +8,7 @@ from Orange.data import ContinuousVariable, Domain, StringVariable, Table, Varia
 from Orange.data.util import get_unique_names_duplicates
 
 from ...core.errors import InputError
-from ...core.matrices import Matrix, column_sums, dense, exceeds, row_sums
+from ...core.matrices import Matrix, Survey, column_sums, dense, exceeds, row_sums, survey
 from ...core.phrases import listed
 from ..building import Column, meta_columns, rebuilt, require_table_width, take_rows
 from ..documents import read_texts, text_columns, title_column
@@ -30,6 +30,7 @@ _SAMPLED = 200
 
 class Sheet(NamedTuple):
     table: Table
+    survey: Survey
     length: Variable | None
     notes: list[str]
 
@@ -46,9 +47,10 @@ def arrange(data: Table, answers: Answers) -> Sheet:
     elif answers.not_documents:
         names = _row_names(table)
         table = take_rows(table, np.array([n not in answers.not_documents for n in names], bool))
+    surveyed, found = table.X, survey(table.X)
     # Beside a recorded length, as after PCA, the rows are known to be documents.
     if len(table) and table.domain.attributes and not length_columns(table):
-        title, sums = title_column(table), row_sums(table.X)
+        title, sums = title_column(table), found.row_sums
         names = _row_names(table) if title else []
         columns = [variable.name for variable in table.domain.attributes]
         headings = [variable.name for variable in text_columns(table)]
@@ -57,7 +59,8 @@ def arrange(data: Table, answers: Answers) -> Sheet:
             raise question
         table = _without_totals(table, names, sums, answers, notes)
     length = _length_column(table, answers, notes)
-    return Sheet(_set_aside(table, [length] if length else []), length, notes)
+    table = _set_aside(table, [length] if length else [])
+    return Sheet(table, found if table.X is surveyed else survey(table.X), length, notes)
 
 
 def _with_numbers(data: Table, excluded: tuple[str, ...], notes: list[str]) -> Table:
