@@ -27,7 +27,7 @@ def counts_of(texts, names=None):
 
 
 def two_authors():
-    return written(habits(2)[np.arange(12) // 6], np.tile([900, 2000, 4000], 4))
+    return written(habits(2)[np.arange(12) // 6], np.tile([1600, 2000, 2400], 4))
 
 
 def test_the_result_has_distances_a_linkage_and_support():

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from ..matrices import Matrix, column_sums, divide_rows, require_dense_size, row_sums
+from ..matrices import Matrix, add_rows, column_sums, divide_rows, require_dense_size, row_sums
 
 # Passages within 2% of one length share their deviations. The score of an absent word is
 # then worked out once for them all, and the work grows with the counts that are not zero.
@@ -53,7 +53,7 @@ class Scoring(NamedTuple):
         counts = sp.csr_matrix(counts, dtype=float)
         total = max(lengths.sum(), 1)
         mean = column_sums(counts) / total
-        scatter = column_sums(divide_rows(counts, lengths).multiply(counts)) - total * mean**2
+        scatter = _squares(counts, lengths) - total * mean**2
         noise = (np.count_nonzero(lengths) - 1) * mean * (1 - mean)
         weight = max(total - np.square(lengths, dtype=float).sum() / total, 1)
         return cls(mean, np.maximum(scatter - noise, 0) / weight)
@@ -92,3 +92,18 @@ class Scoring(NamedTuple):
         squares += row_sums(in_cells(values**2 - replaced**2))
         norms = np.sqrt(np.maximum(squares, 0)).astype(np.float32)
         return Scores(absent, bands, in_cells(values - replaced), norms)
+
+
+def bursts_within(counts: sp.csr_matrix, lengths: np.ndarray, labels: np.ndarray) -> np.ndarray:
+    """Each column's variance among passages with one label, over that of sampling noise.
+
+    It is at least 1, and high for names and subject words.
+    """
+    mean, totals = column_sums(counts) / lengths.sum(), np.bincount(labels, lengths)
+    scatter = _squares(counts, lengths) - _squares(add_rows(counts, labels), totals)
+    freedom = np.count_nonzero(lengths) - np.count_nonzero(totals)
+    return np.maximum(scatter / np.where(mean > 0, mean, 1) / max(freedom, 1), 1)
+
+
+def _squares(counts: sp.csr_matrix, lengths: np.ndarray) -> np.ndarray:
+    return column_sums(divide_rows(counts, lengths).multiply(counts))

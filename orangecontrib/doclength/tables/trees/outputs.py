@@ -20,7 +20,7 @@ def clusters_of(tree: SupportedTree, number: int | None) -> tuple[np.ndarray, st
     """The branches that are clusters, and how they were chosen."""
     if number is None:
         nodes = findings.most_distinct(tree.shape, tree.heights, tree.groups)
-        return nodes, "the well-supported branches that stand out most by their stems and sizes"
+        return nodes, "the well-supported branches that stand out most by their stems"
     nodes = findings.cut_into(tree.shape, number)
     return nodes, f"a cut into {counted(len(nodes), 'branch', 'branches')}"
 

@@ -1,13 +1,11 @@
 """Texts whose groups are known, and plain ways to read a tree."""
 
-from functools import partial
 from itertools import product
 
 import numpy as np
 
-from orangecontrib.doclength.core.counting.counts import count_with, recount
+from orangecontrib.doclength.core.counting.counts import count_with
 from orangecontrib.doclength.core.counting.options import CountingOptions
-from orangecontrib.doclength.core.groups.passages import CountedText
 from orangecontrib.doclength.core.groups.trees.growing import GrownTree, TreeOptions
 
 WORDS = np.array(["".join(letters) for letters in product("abcdefgh", repeat=3)])
@@ -30,7 +28,7 @@ def written(chances, lengths, seed=0):
 
 def grown(texts, with_text=True, **options):
     counted = count_with(texts, _OPTIONS)
-    text = CountedText(texts, partial(recount, _OPTIONS, counted.features)) if with_text else None
+    text = counted.passages(texts) if with_text else None
     return GrownTree(counted.matrix, counted.lengths, text, TreeOptions(**options))
 
 

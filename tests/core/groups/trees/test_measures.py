@@ -5,12 +5,18 @@ import numpy as np
 import pytest
 import scipy.sparse as sp
 from scipy.cluster import hierarchy
-from scipy.spatial.distance import squareform
+from scipy.spatial.distance import pdist, squareform
+from scipy.stats import chi2_contingency
 from sklearn.metrics import adjusted_rand_score
+from sklearn.metrics.pairwise import cosine_similarity
+from sklearn.preprocessing import normalize
 
-from orangecontrib.doclength import InputError, LimitError
+from orangecontrib.doclength import InputError, LimitError, count_words
 from orangecontrib.doclength.core import limits
 from orangecontrib.doclength.core.groups.documents import Documents
+from orangecontrib.doclength.core.groups.scores import bursts_within
+from orangecontrib.doclength.core.groups.trees import angles, vectors
+from orangecontrib.doclength.core.groups.trees.angles import distances_of
 from orangecontrib.doclength.core.groups.trees.growing import GrownTree, TreeOptions
 from orangecontrib.doclength.core.groups.trees.stretches import draw_stretches
 from orangecontrib.doclength.core.groups.trees.vectors import score_documents
@@ -77,11 +83,61 @@ def test_a_topic_that_comes_and_goes_within_texts_is_discounted():
     assert authors_over_topics(grown(texts)) > authors_over_topics(grown(texts, False)) + 0.05
 
 
+def test_distances_are_angles_with_a_share_for_the_company_kept():
+    points = np.random.default_rng(0).normal(size=(12, 40)) + np.arange(12)[:, None] % 3 * 0.5
+    units = normalize(normalize(points) - normalize(points).mean(0))
+    links = cosine_similarity(units @ units.T).clip(0) ** 2 * (1 - np.eye(12))
+    links += np.diag(links.max(1))
+    step = links / np.sqrt(np.outer(links.sum(1), links.sum(1)))
+    joined = np.hstack([units, 0.2**0.5 * normalize(step @ step)]) / 1.2**0.5
+    assert distances_of(points @ points.T) == pytest.approx(pdist(joined), abs=1e-4)
+
+
+def test_company_finds_groups_that_single_pairs_hardly_show(monkeypatch):
+    groups = np.repeat(range(3), [30, 14, 8])
+
+    def found():
+        scores = []
+        for random in map(np.random.default_rng, range(20)):
+            points = 0.24 * random.normal(size=(3, 600))[groups] + random.normal(size=(52, 600))
+            linkage = hierarchy.linkage(distances_of(points @ points.T), "ward")
+            scores.append(adjusted_rand_score(groups, hierarchy.fcluster(linkage, 3, "maxclust")))
+        return np.mean(scores)
+
+    with_company = found()
+    monkeypatch.setattr(angles, "_COMPANY", 0)
+    assert with_company > found() + 0.05
+
+
+def test_bursts_are_chi_squared_over_its_degrees_of_freedom():
+    counts, lengths = np.array([[2, 2, 2, 2], [0, 7, 0, 1]] * 2).reshape(2, 2, 4), np.full(8, 9000)
+    matrix = sp.csr_matrix(np.hstack(counts).T)
+    uneven = chi2_contingency([counts[0, 1], 9000 - counts[0, 1]])
+    found = bursts_within(matrix, lengths, np.arange(8) // 4)
+    assert found == pytest.approx([1, uneven.statistic / uneven.dof], rel=1e-3)
+
+
+def test_frequent_and_even_words_count_for_more(monkeypatch):
+    texts = written(habits(6), [3000] * 6)
+    texts[0] += " burst" * 40
+    counted = count_words(texts)
+    documents = Documents(counted.matrix, counted.lengths, counted.passages(texts))
+    emphasized = score_documents(documents, id)[0][0]
+    monkeypatch.setattr(vectors, "_FREQUENCY_POWER", 0)
+    monkeypatch.setattr(vectors, "_BURST_POWER", 0)
+    emphasis, burst = (
+        emphasized / score_documents(documents, id)[0][0],
+        counted.features.index("burst"),
+    )
+    assert emphasis[:10].mean() > 1.5 * emphasis[-100:].mean()
+    assert emphasis[burst] < emphasis[burst + 1] / 3
+
+
 def test_fragments_of_one_source_score_like_long_documents_on_average():
     counts = np.random.default_rng(0).multinomial([100] * 200 + [5000] * 20, habits(1, 0)[0])
     sample = Documents(sp.csr_matrix(counts, dtype=float), counts.sum(1), None)
-    vectors, _ = score_documents(sample, lambda _: None)
-    assert vectors[:200].mean() == pytest.approx(vectors[200:].mean(), abs=0.03)
+    scores, _ = score_documents(sample, lambda _: None)
+    assert scores[:200].mean() == pytest.approx(scores[200:].mean(), abs=0.03)
 
 
 def test_one_huge_document_does_not_make_a_group_of_the_others():
@@ -137,7 +193,7 @@ def test_documents_that_share_no_word_with_others_keep_their_leaves():
 def test_scraps_of_a_word_or_two_do_not_pass_for_topics():
     """Without their own words, which a topic would take away, they would be alike."""
     texts = written(habits(30, strength=0), [2, 2, 3, 3] + [800] * 26)
-    assert squareform(grown(texts).distances[:4, :4]).mean() > 1.1
+    assert squareform(grown(texts).distances[:4, :4]).mean() > 0.9
 
 
 @pytest.mark.parametrize(

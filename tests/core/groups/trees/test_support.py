@@ -7,7 +7,7 @@ from scipy.cluster import hierarchy
 from orangecontrib.doclength.core.groups.trees import findings
 from orangecontrib.doclength.core.groups.trees.newick import as_newick
 from orangecontrib.doclength.core.groups.trees.shape import Shape
-from orangecontrib.doclength.core.groups.trees.support import measure_support, percent
+from orangecontrib.doclength.core.groups.trees.support import Support, measure_support, percent
 from orangecontrib.doclength.core.progress import no_progress
 from tests.support.made_up import log_uniform
 
@@ -163,6 +163,20 @@ def test_the_two_longest_of_a_few_documents_are_not_joined_by_their_rare_words()
         tree = grown(texts, resamples=40)
         found += findings.firm_nodes(tree.shape, tree.support()).sum()
     assert found / 20 <= 0.2
+
+
+def test_scraps_too_short_to_resample_get_no_support():
+    texts = written(habits(20, strength=0), [800] * 20)
+    for scrap, is_firm in (("aaa aab " * 3, False), ("aaa aab " * 30, True)):
+        tree = grown([*texts, scrap, scrap + "aac"], resamples=20)
+        assert (by_branch(tree.linkage, tree.support().lenient)[20, 21] > 0.7) == is_firm
+
+
+def test_a_firm_branch_that_moves_as_one_is_its_members_place():
+    shape = Shape.of(linkage_of(((((0, 1), 2), (3, 4)), (5, 6))))
+    firm, overlooked = np.ones(6), np.isin(np.arange(7), [0, 3, 4])
+    support = Support(firm, firm, np.arange(7), np.arange(7), overlooked)
+    assert np.flatnonzero(findings.loose_leaves(shape, support)).tolist() == [0]
 
 
 def test_the_clusters_are_the_firm_branches_that_stand_out_most():

@@ -30,7 +30,10 @@ def loose_leaves(tree: Shape, support: Support) -> np.ndarray:
     is_placed = tree.nearest_above(firm) != tree.root
     sides = tree.children[-1]
     is_placed[sides] |= firm[sides[::-1]]  # to stand apart from all others is a place too
-    return ~is_placed[: tree.leaves] | support.overlooked
+    # A firm branch that moves as one is still its members' place.
+    moves_whole = firm & (tree.totals(support.overlooked) == tree.sizes)
+    wanders = support.overlooked & (tree.nearest_above(moves_whole)[: tree.leaves] == tree.root)
+    return ~is_placed[: tree.leaves] | wanders
 
 
 def haunts(tree: Shape, support: Support, leaves: np.ndarray) -> list[list[Haunt]]:
@@ -56,11 +59,11 @@ def outermost(tree: Shape, marked: np.ndarray) -> np.ndarray:
 
 
 def most_distinct(tree: Shape, heights: np.ndarray, marked: np.ndarray) -> np.ndarray:
-    """The separate marked branches with the greatest sum of stem length times √size.
+    """The separate marked branches with the greatest sum of stem lengths.
 
     The largest would not do: two clear groups always make a firm branch against a third.
     """
-    worth = np.where(marked, np.sqrt(tree.sizes) * (heights[tree.parents] - heights), -1)
+    worth = np.where(marked, heights[tree.parents] - heights, -1)
     best = np.zeros(len(worth))
     for node, sides in enumerate(tree.children, tree.leaves):
         best[node] = max(worth[node], best[sides].sum())

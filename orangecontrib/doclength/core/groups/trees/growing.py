@@ -17,7 +17,7 @@ from ..passages import CountedText
 from .length_aware import LengthAware, telling_columns
 from .published import Published, burrows_delta, cosine_delta, euclidean
 from .shape import Shape
-from .stretches import draw_stretches
+from .stretches import STRETCHES, draw_stretches
 from .support import Support, measure_support
 
 Measure = Literal["length-aware", "euclidean", "burrows-delta", "cosine-delta"]
@@ -81,7 +81,8 @@ class GrownTree:
             )
         # Chance is dealt out in an order that the documents set, not the order of the table.
         checksums = documents.counts[self.rows] @ np.sqrt(np.arange(self.features) + 2)
-        self._order = np.lexsort((checksums, lengths[self.rows]))
+        self._lengths = lengths[self.rows]
+        self._order = np.lexsort((checksums, self._lengths))
         documents, measuring = documents.where(self.rows[self._order]), stage(progress, 0, 0.9)
         self._measure = (
             LengthAware(documents, measuring)
@@ -103,7 +104,11 @@ class GrownTree:
             # Ties would always fall the same way, and pass for support.
             distances += 1e-9 * (distances.max() or 1) * random.random(len(distances))
             shapes.append(Shape.of(self._linked(distances)))
-        return measure_support(self.shape, shapes, random, stage(progress, 0.95, 1))
+        support = measure_support(self.shape, shapes, random, stage(progress, 0.95, 1))
+        # A side too short to cut into stretches hardly varies, and would seem firm.
+        is_untested = self.shape.totals(self._lengths)[self.shape.children[:-1]].min(1) < STRETCHES
+        support.exact[:-1][is_untested] = support.lenient[:-1][is_untested] = 0
+        return support
 
     def _linked(self, distances: np.ndarray) -> np.ndarray:
         linkage = hierarchy.linkage(distances, self.options.linkage)

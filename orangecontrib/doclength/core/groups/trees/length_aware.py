@@ -4,11 +4,11 @@ docs/methods/trees.md gives the steps, and the reason for each.
 """
 
 import numpy as np
-from scipy.spatial.distance import squareform
 
 from ...matrices import column_sums, divide_rows, row_sums
 from ...progress import Progress, stage
 from ..documents import Documents
+from .angles import ROUNDING, distances_of
 from .stretches import STRETCHES, Resampler
 from .vectors import passages_long, score_documents
 
@@ -16,7 +16,6 @@ _MOST_COLUMNS = 4_000
 _FEW_DOCUMENTS, _LEAST_AMONG_FEW = 16, 5
 _TOPICS = 30
 _BLOCK_ROWS = 500
-_ROUNDING = 1e-6
 
 
 def telling_columns(documents: Documents) -> np.ndarray:
@@ -56,20 +55,20 @@ class LengthAware:
         self._products += weights**2 @ _squared_norms(self._pulls)
 
     def distances(self) -> np.ndarray:
-        return _distances(self._products.copy())
+        return distances_of(self._products.copy())
 
     def resampler(self, progress: Progress) -> Resampler:
         """To first order: the products of two pulls would count the noise a second time."""
         size = len(self._vectors)
         rows = self._pulls.reshape(size * STRETCHES, -1)
         changes = _times(rows, self._vectors, np.float32, progress).reshape(size, STRETCHES, size)
-        squares = np.maximum(self._products.diagonal(), _ROUNDING)
+        squares = np.maximum(self._products.diagonal(), ROUNDING)
 
         def resampled(weights: np.ndarray) -> np.ndarray:
             moves = ((weights[:, None, :] - 1).astype(np.float32) @ changes)[:, 0]
             # A move along a document's own vector changes no angle.
             products = self._products * (0.5 - moves.diagonal() / squares)[:, None] + moves
-            return _distances(products + products.T)
+            return distances_of(products + products.T)
 
         return resampled
 
@@ -80,29 +79,6 @@ def _times(rows: np.ndarray, others: np.ndarray, kind: type, progress: Progress)
         progress(start / len(rows))
         products[start : start + _BLOCK_ROWS] = rows[start : start + _BLOCK_ROWS] @ others.T
     return products
-
-
-def _distances(products: np.ndarray) -> np.ndarray:
-    """Between unit vectors, centred once more now that every document weighs the same."""
-    _to_cosines(products)
-    means = products.mean(0)
-    products -= means
-    products -= (means - means.mean())[:, None]
-    _to_cosines(products)
-    halves = products.diagonal() / 2
-    products -= halves
-    products -= halves[:, None]
-    # A resample can overshoot zero. Stopping there would make ties, which always fall one way.
-    squares = 2 * np.abs(squareform(products, checks=False))
-    return np.sqrt(np.where(squares > 10 * _ROUNDING, squares, 0))
-
-
-def _to_cosines(products: np.ndarray) -> None:
-    """In place. A vector that is only rounding error has no direction."""
-    squares = products.diagonal()
-    scales = np.where(squares > _ROUNDING, squares, np.inf) ** -0.5
-    products *= scales
-    products *= scales[:, None]
 
 
 def _squared_norms(pulls: np.ndarray) -> np.ndarray:

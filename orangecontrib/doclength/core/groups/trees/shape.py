@@ -47,6 +47,11 @@ class Shape(NamedTuple):
     def members(self, node: int) -> np.ndarray:
         return self.order[self.starts[node] : self.starts[node] + self.sizes[node]]
 
+    def totals(self, values: np.ndarray) -> np.ndarray:
+        """For each node, the sum of its leaves' values."""
+        running = np.append(0, np.cumsum(values[self.order]))
+        return running[self.starts + self.sizes] - running[self.starts]
+
     def holds(self, outer: np.ndarray | int, inner: np.ndarray | int) -> np.ndarray:
         offsets = self.starts[inner] - self.starts[outer]
         return (offsets >= 0) & (offsets + self.sizes[inner] <= self.sizes[outer])

@@ -31,8 +31,11 @@ def summing(sizes: np.ndarray, weights: np.ndarray | None = None) -> sp.csr_matr
 
 
 def stretches_drawn(documents: int) -> int:
-    """A few documents have so few trees that one often recurs by chance, so fewer are drawn."""
-    return min(max(documents // 2, 2), STRETCHES)
+    """One less than there are, or resamples would vary less than new texts do.
+
+    A few documents have so few trees that one often recurs by chance, so fewer still are drawn.
+    """
+    return min(max(documents // 2, 2), STRETCHES - 1)
 
 
 def draw_stretches(documents: int, random: np.random.Generator) -> np.ndarray:

@@ -7,12 +7,14 @@ from scipy.special import gammaln, xlogy
 from ...matrices import divide_rows
 from ...progress import Progress, stage
 from ..documents import Documents
-from ..scores import Scoring
+from ..scores import Scoring, bursts_within
 from .stretches import STRETCHES, cut_pieces, summing
 
 _PASSAGE_CHARACTERS = 4_000
 _MOST_PASSAGES = 32 * STRETCHES
 _BLOCK_DOCUMENTS = 50
+# Frequent and evenly spread columns depend least on what a text is about.
+_FREQUENCY_POWER, _BURST_POWER = 0.15, 0.65
 # A column expected more often than this in a passage scores about zero on average.
 _RARE, _MOST_OF_RARE = 8, 24
 
@@ -70,6 +72,11 @@ def score_documents(documents: Documents, progress: Progress) -> tuple[np.ndarra
         means[inside] += change / np.repeat(numbers[block], STRETCHES)[inside, None]
         pulls[block] = means.reshape(pulls[block].shape)
         pulls[block] -= pulls[block].mean(1, keepdims=True)
+    if documents.text is not None:
+        bursts = bursts_within(piece_counts, piece_lengths, np.repeat(range(len(pieces)), pieces))
+        emphasis = (scoring.mean**_FREQUENCY_POWER / bursts**_BURST_POWER).astype(np.float32)
+        vectors *= emphasis
+        pulls *= emphasis
     return vectors, pulls
 
 
