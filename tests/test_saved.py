@@ -116,3 +116,5 @@ def test_a_pickled_placer():
         read_folder(SECOND / "texts"),
     )
     assert model(texts).tolist() == texts.Y.tolist()
+    as_saved = [0.9997, 0.9997, 0.0006, 0.0002, 0.0003, 0.9996]
+    assert model(texts, model.Probs)[:, 0] == pytest.approx(as_saved, abs=1e-4)

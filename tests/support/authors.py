@@ -27,9 +27,9 @@ def works(authors, numbers, words=3000, **how):
     return [work(*pair, words, **how) for pair in pairs], np.array([a for a, _ in pairs])
 
 
-def learn(texts, groups, with_text=True, **options):
+def learn(texts, groups, with_text=True, top=None, **options):
     """A placer, and the way to count new texts for it."""
-    counts = count_words(texts)
+    counts = count_words(texts, top=top)
     text = counts.passages(texts)
     known = Documents.checked(counts.matrix, counts.lengths, text if with_text else None)
     placer = Placer.fit(known, np.asarray(groups), max(groups) + 1, **options)

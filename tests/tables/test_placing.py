@@ -43,16 +43,25 @@ def test_texts_get_a_match_a_probability_and_an_answer(recwarn):
     assert not [w for w in recwarn if w.category is UserWarning]
 
 
-def test_normalized_reopened_and_counted_tables_give_the_same(tmp_path):
+def test_normalized_and_reopened_tables_give_the_same(tmp_path):
     KNOWN.save(str(tmp_path / "known.tab"))
     expected = place_documents(KNOWN, NEW).get_column("Probability")
-    for known, new in (
-        (LengthNormalizer()(KNOWN), NEW),
-        (Table(str(tmp_path / "known.tab")), NEW),
-        (KNOWN, without_texts(COUNTER(NEW))),
-    ):
-        found = place_documents(known, new).get_column("Probability")
+    for known in (LengthNormalizer()(KNOWN), Table(str(tmp_path / "known.tab"))):
+        found = place_documents(known, NEW).get_column("Probability")
         np.testing.assert_allclose(found, expected, atol=0.01)
+
+
+def test_new_counts_have_no_order_and_are_placed_on_words_alone():
+    counted = without_texts(COUNTER(NEW))
+    placed, from_texts = place_documents(KNOWN, counted), place_documents(KNOWN, NEW)
+    assert column(placed, "Answer") == column(from_texts, "Answer")
+    assert "word pairs" in methods_paragraph(from_texts)
+    assert "word pairs" not in methods_paragraph(placed)
+    model = pickle.loads(pickle.dumps(PlacerLearner()(KNOWN)))
+    for new, expected in ((counted, placed), (NEW, from_texts)):
+        # The model shares out what is left for "no group", here at most 2%.
+        best = model(new, model.Probs).max(1)[:2]
+        assert best == pytest.approx(expected.get_column("Probability")[:2], abs=0.015)
 
 
 def test_counts_alone_say_what_is_lost():

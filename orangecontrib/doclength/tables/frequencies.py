@@ -10,7 +10,7 @@ import numpy as np
 import scipy.sparse as sp
 from Orange.data import Table, Variable
 
-from ..core.counting.counts import recount
+from ..core.counting.counts import counted_text
 from ..core.counting.options import CountingOptions
 from ..core.errors import InputError
 from ..core.groups.passages import CountedText
@@ -160,13 +160,14 @@ class Frequencies:
         if not self.variables:
             return None
         if recipe := counting_behind(self.variables[0]):
-            texts, count = recipe.texts(other), partial(recount, recipe.options, self.feature_names)
-        elif making := bags.making_of(count_behind(self.variables[0])):
-            texts = bags.corpus_texts(other)
-            count = partial(bags.count_tokens, making, self.feature_names)
-        else:
+            texts = recipe.texts(other)
+            return (
+                None if texts is None else counted_text(texts, recipe.options, self.feature_names)
+            )
+        making = bags.making_of(count_behind(self.variables[0]))
+        if not making or (texts := bags.corpus_texts(other)) is None:
             return None
-        return None if texts is None else CountedText(texts, count)
+        return CountedText(texts, partial(bags.count_tokens, making, self.feature_names))
 
     def counts_in(self, other: Table) -> tuple[Matrix, np.ndarray]:
         """The counts that a table with no texts holds, in this one's columns; and its lengths."""

@@ -100,6 +100,8 @@ def remarks(held_out: HeldOut, groups: KnownGroups) -> list[str]:
 
 def classifier_sentence(held_out: HeldOut) -> str:
     learnt = "passages" if held_out.from_passages else "random parts of the counts"
+    if held_out.with_pairs:
+        learnt = "words and word pairs in passages"
     held = "parts of works" if held_out.within_works else "whole works, with their copies,"
     return (
         f"A ridge classifier learnt the groups from length-adjusted scores of {learnt}, and was "

@@ -7,29 +7,44 @@ import numpy as np
 from Orange.base import Learner, Model
 from Orange.data import Domain, Table
 
+from ..core.groups.documents import Documents
 from ..core.groups.placer import Placer
+from ..core.progress import Progress, no_progress
 from .frequencies import Frequencies, read_frequencies
-from .known_groups import KnownGroups
+from .known_groups import KnownGroups, documents_of
 from .placing import counted_alike, fit_placer
 
 
 class PlacerModel(Model):
     """Takes texts, or counts. What is left for "no group" is shared out among the groups."""
 
-    def __init__(self, source: Frequencies, groups: KnownGroups, placer: Placer) -> None:
+    _for_counts: Placer | None = None  # models saved by 1.1.0 fall back on this default
+
+    def __init__(
+        self,
+        source: Frequencies,
+        known: Documents,
+        groups: KnownGroups,
+        placer: Placer,
+        progress: Progress = no_progress,
+    ) -> None:
         super().__init__(Domain(source.variables, groups.variable), source.table.domain)
         self.name = PlacerLearner.name
         # Enough to count new documents, without the known ones in every saved model.
         self._source = replace(source, table=source.table[:0], values=source.values[:0].copy())
         self._placer = placer
+        if placer.pairs:
+            plain = known.without_order()
+            self._for_counts = fit_placer(source, plain, groups, placer.closed, progress)
 
     def data_to_model_domain(self, data: Table, progress_callback: Any = None) -> Table:
         """Unchanged: the Placer needs the texts and lengths, which that domain lacks."""
         return data
 
     def predict_storage(self, data: Table) -> tuple[np.ndarray, np.ndarray]:
-        answers = self._placer.place(counted_alike(self._source, data))
-        is_learnt = self._placer.classifier.is_learnt
+        documents = counted_alike(self._source, data)
+        placer = self._placer if documents.text else self._for_counts or self._placer
+        answers, is_learnt = placer.place(documents), placer.classifier.is_learnt
         rest = np.maximum(1 - answers.probabilities.sum(1, keepdims=True), 0)
         probabilities = answers.probabilities + rest * is_learnt / is_learnt.sum()
         best = np.where(answers.best < 0, probabilities.argmax(1), answers.best)
@@ -61,4 +76,5 @@ class PlacerLearner(Learner):
     def fit_storage(self, data: Table) -> PlacerModel:
         source = read_frequencies(data)
         groups = KnownGroups.read(source, data.domain.class_var, self.to_place)
-        return PlacerModel(source, groups, fit_placer(source, groups, self.closed)[0])
+        known = documents_of(source, no_progress)
+        return PlacerModel(source, known, groups, fit_placer(source, known, groups, self.closed))

@@ -26,6 +26,7 @@ class Placing(NamedTuple):
     """`documents`, `answers` and `table` have a row for each document that was placed."""
 
     source: Frequencies
+    known: Documents
     groups: KnownGroups
     placer: Placer
     documents: Documents
@@ -79,18 +80,14 @@ def _group_column(table: Table, name: str | None) -> Variable:
 
 
 def fit_placer(
-    source: Frequencies, groups: KnownGroups, closed: bool, progress: Progress = no_progress
-) -> tuple[Placer, Documents]:
-    known = documents_of(source, stage(progress, 0, 0.1))
-    placer = Placer.fit(
-        known,
-        groups.codes,
-        len(groups.names),
-        source.sources(),
-        closed=closed,
-        progress=stage(progress, 0.1, 1),
-    )
-    return placer, known
+    source: Frequencies,
+    known: Documents,
+    groups: KnownGroups,
+    closed: bool,
+    progress: Progress = no_progress,
+) -> Placer:
+    size = len(groups.names)
+    return Placer.fit(known, groups.codes, size, source.sources(), closed=closed, progress=progress)
 
 
 def counted_alike(source: Frequencies, table: Table, progress: Progress = no_progress) -> Documents:
@@ -118,7 +115,9 @@ def place(
         codes = np.where(is_asked, -1, groups.codes)
         if len(np.unique(codes[codes >= 0])) >= 2:
             groups = groups._replace(codes=codes)
-    placer, known = fit_placer(source, groups, closed, stage(progress, 0.1, 0.85))
+    known = documents_of(source, stage(progress, 0.1, 0.2))
+    learnable = known if new is None or new.text else known.without_order()
+    placer = fit_placer(source, learnable, groups, closed, stage(progress, 0.2, 0.85))
 
     documents, table = known.where(np.flatnonzero(is_own)), take_rows(source.table, is_own)
     if unknown is not None and new is not None:
@@ -141,7 +140,7 @@ def place(
             "there shows only that."
         )
     notes = remarks(placer.held_out, groups)
-    return Placing(source, groups, placer, documents, answers, table, warnings, notes)
+    return Placing(source, known, groups, placer, documents, answers, table, warnings, notes)
 
 
 def _or_missing(codes: np.ndarray) -> np.ndarray:

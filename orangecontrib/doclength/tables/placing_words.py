@@ -94,17 +94,17 @@ def hands_sentence(placing: Placing, course: Course | None) -> str:
 
 def evidence_sentence(placing: Placing, row: int) -> str:
     """The features that speak most for the best match, against the next best."""
-    documents, classifier = placing.documents, placing.placer.classifier
-    is_short = documents.lengths[row] < placing.placer.calibration.sizes[0]
+    document, placer = placing.documents.where(np.array([row])), placing.placer
+    is_short = document.lengths[0] < placer.calibration.sizes[0]
     if is_short or placing.answers.kinds[row] == NONE:
         return ""
     group, rival = candidates(placing, row)[:2]
-    evidence = classifier.evidence(documents.counts[row], documents.lengths[row], group, rival)
-    parts = []
-    for how, columns in (("frequent", evidence.frequent), ("rare or absent", evidence.rare)):
-        if len(columns):
-            features = [placing.source.feature_names[c] for c in columns[:_MOST_FEATURES]]
-            parts.append(f"{how} here: {listed(features, _MOST_FEATURES)}")
+    evidence = placer.evidence(document, group, rival, placing.source.feature_names, _MOST_FEATURES)
+    parts = [
+        f"{how} here: {listed(features, _MOST_FEATURES)}"
+        for how, features in zip(("frequent", "rare or absent"), evidence, strict=True)
+        if features
+    ]
     names = placing.groups.names
     return (
         f"For “{names[group]}” rather than “{names[rival]}”, {'; '.join(parts)}." if parts else ""

@@ -12,7 +12,7 @@ from Orange.widgets.widget import Input, Output
 
 from ..core.errors import InputError
 from ..core.groups.calibration import ANSWERS, NONE, SURE_ENOUGH, UNSURE
-from ..core.progress import Progress
+from ..core.progress import Progress, stage
 from ..tables.documents import Names
 from ..tables.frequencies import Frequencies
 from ..tables.placer_learner import PlacerLearner, PlacerModel
@@ -118,8 +118,11 @@ class OWDocumentPlacer(FrequencyWidget):
                     "The documents need groups, such as authors. Choose a column under Groups, "
                     "or give Text Folder a subfolder for each group."
                 )
-            placing = place(source, groups, unknown, learner.closed, progress=progress)
-            return _outcome(placing, learner)
+            placing = place(
+                source, groups, unknown, learner.closed, progress=stage(progress, 0, 0.7)
+            )
+            model = PlacerModel(*placing[:4], stage(progress, 0.7, 1))
+            return _outcome(placing, learner, model)
 
         return run
 
@@ -156,8 +159,8 @@ class OWDocumentPlacer(FrequencyWidget):
         super().onDeleteWidget()
 
 
-def _outcome(placing: Placing, learner: PlacerLearner) -> Outcome:
-    source, groups, placer, documents, answers, table, *_ = placing
+def _outcome(placing: Placing, learner: PlacerLearner, model: PlacerModel) -> Outcome:
+    source, _, groups, placer, documents, answers, table, *_ = placing
     names = np.array([*groups.names, ""], object)
     is_none = answers.kinds == NONE
     kinds = np.array([*ANSWERS, "unsure: may be an outsider"], object)
@@ -186,11 +189,7 @@ def _outcome(placing: Placing, learner: PlacerLearner) -> Outcome:
         headline,
         next_step,
         detail=_DETAIL,
-        outputs={
-            "placed": table,
-            "learner": learner,
-            "model": PlacerModel(source, groups, placer),
-        },
+        outputs={"placed": table, "learner": learner, "model": model},
         warnings=placing.cautions,
         notes=placing.remarks,
         view=_View(placing, answer_fields, known_fields),

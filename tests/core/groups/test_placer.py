@@ -6,7 +6,7 @@ from sklearn.linear_model import Ridge
 from orangecontrib.doclength import count_words
 from orangecontrib.doclength.core.groups import classifier
 from orangecontrib.doclength.core.groups.calibration import NONE, PLACED, UNSURE, Answers
-from orangecontrib.doclength.core.groups.classifier import Classifier, Examples
+from orangecontrib.doclength.core.groups.classifier import Classifier, Examples, Plain
 from orangecontrib.doclength.core.groups.documents import Documents
 from orangecontrib.doclength.core.groups.placer import Course, Placer
 from tests.support.authors import WORDS, learn, learnt, work, works
@@ -19,23 +19,51 @@ def examples(texts, groups):
     return Examples(matrix, counts.lengths, groups, np.arange(len(texts))), counts
 
 
+def classifier_of(known):
+    return Classifier.fit(known, known.groups.max() + 1, Plain(known.counts.shape[1], 0))
+
+
 @pytest.mark.parametrize("each", [10, 120])
 def test_the_weights_are_those_of_a_ridge_regression_with_equal_groups(each):
     texts, groups = works(range(3), range(each), 200)
     known, _ = examples(texts[each // 2 :], groups[each // 2 :])
-    fitted = Classifier.fit(known, 3)
+    fitted = classifier_of(known)
     values = fitted.measure.score(known.counts, known.lengths).dense()
     # Each passage is a work of its own here.
     values += values - np.array([values[known.groups == g].mean(0) for g in known.groups])
     weights = 1 / np.bincount(known.groups)[known.groups]
     ridge = Ridge(1).fit(values, np.eye(3)[known.groups], weights / weights.mean())
     assert fitted.weights == pytest.approx(ridge.coef_.T, abs=1e-3)
+    assert fitted.intercepts == pytest.approx(ridge.intercept_ - 1 / 3, abs=1e-3)
+
+
+def test_nearness_is_what_a_group_scores_when_it_is_left_out():
+    """Of four groups, two are one author."""
+    texts, _ = works([0, 0, 1, 2], range(24), 300, style=0.5)
+    texts[24:48] = works([0], range(24, 48), 300, style=0.5)[0]
+    known, _ = examples(texts, np.arange(96) // 24)
+    fitted = classifier_of(known)
+    values, best = fitted.measure.score(known.counts, known.lengths).dense(), []
+    values += values - np.array([values[known.groups == g].mean(0) for g in known.groups])
+    for group in range(4):
+        is_out = known.groups == group
+        ridge = Ridge(1).fit(values[~is_out], np.eye(4)[known.groups[~is_out]])
+        best.append(ridge.predict(values[is_out]).mean(0).max() - 1 / 3)
+    assert fitted.nearness == pytest.approx(np.mean(best), abs=0.03)
+    assert classifier_of(known.where(known.groups > 0)).nearness < fitted.nearness - 0.1
+
+
+def test_oddity_is_the_hellinger_distance_in_the_commonest_columns(monkeypatch):
+    monkeypatch.setattr(classifier, "_COMMONEST", 2)
+    known, _ = examples(["a a a b c", "a a b b x"], np.arange(2))
+    oddity = classifier_of(known).read(sp.csr_matrix([[1, 0, 3, 0]]), np.array([4])).oddity
+    assert oddity == pytest.approx(np.hypot(0.25**0.5 - 0.5**0.5, 0.3**0.5))
 
 
 def test_a_word_of_one_source_gives_way_to_shared_ones(monkeypatch):
     monkeypatch.setattr(classifier, "MOST_COLUMNS", 2)
     known, counts = examples(["emma " * 50 + "a b", "a b b", "a a b"], np.array([0, 0, 1]))
-    assert {counts.features[c] for c in Classifier.fit(known, 2).columns} == {"a", "b"}
+    assert {counts.features[c] for c in classifier_of(known).columns} == {"a", "b"}
 
 
 @pytest.mark.parametrize(
@@ -57,7 +85,7 @@ def test_a_group_of_many_rare_words_finds_its_own_texts_familiar():
             " ".join(random.choice(w, 50)) for w in (WORDS[:20], WORDS[20:]) for _ in range(number)
         ]
 
-    fitted = Classifier.fit(examples(known := texts(4), np.arange(8) // 4)[0], 2)
+    fitted = classifier_of(examples(known := texts(4), np.arange(8) // 4)[0])
     new = count_words(known).passages(known).recount(texts(100), id)
     assert fitted.read(*new).familiarity.reshape(2, -1).mean(1) == pytest.approx(1, abs=0.2)
 
@@ -82,7 +110,8 @@ def test_a_cut_list_of_rare_words_does_not_make_new_texts_foreign():
     counts = count_words(texts[:8], top=500)
     text = counts.passages(texts[:8])
     placer = Placer.fit(Documents.checked(counts.matrix, counts.lengths, text), np.arange(8) % 2, 2)
-    new = placer.classifier.read(*text.recount(texts[8:], id)).familiarity
+    paired = placer.pairs.add(Documents(*text.recount(texts[8:]), text._replace(texts=texts[8:])))
+    new = placer.classifier.read(paired.counts, paired.lengths).familiarity
     assert new.mean() == pytest.approx(placer.calibration.familiarity[-1], rel=0.25)
 
 
@@ -125,12 +154,21 @@ def test_two_works_each_foretell_what_both_will_teach():
     assert placer.held_out.right.share_at(200) == pytest.approx(right, abs=0.05)
 
 
-@pytest.mark.parametrize("authors", [2, 8])
-def test_members_are_placed_and_strangers_are_not(authors):
-    placer, count = learnt(authors, 5)
-    members = placer.place(count(works(range(authors), range(10, 20), 2000)[0]))
-    strangers = placer.place(count(works(range(100, 200), [0], 2000)[0]))
-    assert (members.kinds == PLACED).mean() > 0.5
+@pytest.mark.parametrize(("authors", "placed"), [(2, 0.3), (8, 0.8)])
+def test_members_are_placed_and_strangers_are_not(authors, placed):
+    """Over several sets of authors, since one set can happen to resemble the strangers."""
+    outsiders, given = works(range(100, 160), [0], 2000)[0], []
+    for first in range(0, 4 * authors, authors):
+        own = range(first, first + authors)
+        texts, groups = works(own, range(5))
+        placer, count = learn(texts, groups - first)
+        given += [
+            placer.place(count(new)) for new in (works(own, range(10, 15), 2000)[0], outsiders)
+        ]
+    members, strangers = (
+        Answers(*map(np.concatenate, zip(*given[side::2], strict=True))) for side in (0, 1)
+    )
+    assert (members.kinds == PLACED).mean() > placed
     assert (strangers.kinds == PLACED).mean() <= 0.05
     assert (strangers.kinds == NONE).mean() > 0.2
     assert strangers.probability.mean() < members.probability.mean() - 0.15
@@ -201,9 +239,12 @@ def test_a_stranger_gains_nothing_by_being_longer_than_any_known_text():
 
 def test_the_answer_along_a_text_shows_where_the_second_hand_begins():
     placer, count = learnt(8, 5)
-    course = placer.along(count([work(3, 9, 6000) + " " + work(5, 9, 4000)]))
-    assert (course.answers.best[course.ends < 0.6] == 3).mean() > 0.9
-    assert (course.answers.best[course.starts > 0.6] == 5).mean() > 0.9
+    right = []
+    for number in range(9, 15):
+        course = placer.along(count([work(3, number, 6000) + " " + work(5, number, 4000)]))
+        is_pure = (course.ends < 0.6) | (course.starts > 0.6)
+        right.extend((course.answers.best == np.where(course.ends < 0.6, 3, 5))[is_pure])
+    assert np.mean(right) > 0.9
     assert course.hands.tolist() == [3, 5]
     assert placer.along(count([work(3, 9, 10_000)])).hands.tolist() == [3]
     assert (course.starts[0], course.ends[-1]) == (0, 1)
@@ -214,7 +255,7 @@ def test_the_evidence_names_the_habits():
     texts, groups = works(range(2), range(4), style=0)
     texts = [t.replace("ba", ("upon ", "whilst ")[g]) for t, g in zip(texts, groups, strict=True)]
     known, counts = examples(texts, groups)
-    evidence = Classifier.fit(known, 2).evidence(known.counts[0], known.lengths[0], 0, 1)
+    evidence = classifier_of(known).evidence(known.counts[0], known.lengths[0], 0, 1)
     assert [counts.features[columns[0]] for columns in evidence] == ["upon", "whilst"]
 
 

@@ -12,7 +12,7 @@ import numpy as np
 import scipy.sparse as sp
 
 from ..errors import InputError
-from ..groups.passages import CountedText
+from ..groups.passages import CountedText, WordOrder
 from ..progress import Progress, no_progress, stage
 from ..text.spelling import AS_WRITTEN, Spelling
 from .alphabet import Alphabet
@@ -20,7 +20,7 @@ from .blocks import BLOCK_CHARACTERS, Block, read_blocks
 from .ledger import Ledger, Tally, Vocabulary
 from .ngrams import NgramVocabulary
 from .options import Boundaries, CountingOptions
-from .words import WordVocabulary
+from .words import WordVocabulary, words_in_order
 
 _TALLY_THREADS = 2
 
@@ -66,7 +66,7 @@ class NgramCounts:
 
     def passages(self, texts: Iterable[str | None]) -> CountedText:
         """The counted texts, in the form that `placement_test` samples from."""
-        return CountedText(as_texts(texts), partial(recount, self.options, self.features))
+        return counted_text(as_texts(texts), self.options, self.features)
 
     def __repr__(self) -> str:
         rows, width = self.matrix.shape
@@ -150,6 +150,33 @@ def recount(
     if len(distinct) < len(features):
         matrix = matrix[:, [distinct[feature] for feature in features]]
     return matrix, ledger.lengths
+
+
+def counted_text(
+    texts: Sequence[str], options: CountingOptions, features: Sequence[str]
+) -> CountedText:
+    in_order = partial(_word_order, options, features) if options.unit == "words" else None
+    return CountedText(texts, partial(recount, options, features), in_order)
+
+
+def _word_order(
+    options: CountingOptions,
+    features: Sequence[str],
+    texts: Sequence[str],
+    progress: Progress = no_progress,
+) -> WordOrder:
+    alphabet, lengths = Alphabet(options), np.zeros(len(texts), np.int64)
+    lists, orders = [], []
+    for block in read_blocks(texts, alphabet, options, stage(progress, 0, 0.9)):
+        words, order, starts = words_in_order(block)
+        lengths[block.first_row :][: len(starts)] += np.diff(starts, append=len(order))
+        lists.append(words)
+        orders.append(order)
+    vocabulary = WordVocabulary(alphabet)
+    entries = vocabulary.enter(lists)
+    columns = vocabulary.positions_in(features)
+    own = [columns.take(entry).take(order) for entry, order in zip(entries, orders, strict=True)]
+    return WordOrder(np.concatenate([columns[:0], *own]), lengths)
 
 
 def _fill_ledger(texts: Sequence[str], options: CountingOptions, progress: Progress) -> Ledger:

@@ -31,17 +31,13 @@ class WordVocabulary:
         return len(self._word_of_entry)
 
     def tally(self, block: Block) -> Tally[Words]:
-        starts, lengths = word_bounds(block.symbols)
-        words, places = shelve(block.symbols, starts, lengths)
         if len(block.row_starts) == 1:
+            words, _ = shelve(block.symbols, *word_bounds(block.symbols))
             shelves, by_shelf = zip(*map(count_rows, words.shelves), strict=True)
             words, counts = words._replace(shelves=list(shelves)), np.concatenate(by_shelf)
             row_sizes, columns = np.array([len(counts)]), np.arange(len(counts))
         else:
-            words, which = words.distinct()
-            in_order = np.empty_like(which)
-            in_order[np.concatenate(places)] = which
-            row_starts = np.searchsorted(starts, block.row_starts)
+            words, in_order, row_starts = words_in_order(block)
             row_sizes, columns, counts = count_cells(in_order, words.size, row_starts)
         return Tally(words, block.first_row, row_sizes, columns, counts, block.continues)
 
@@ -80,6 +76,16 @@ class WordVocabulary:
         codes = np.concatenate([own.take(piece) for piece in pieces])
         bounds = np.append(0, np.flatnonzero(codes == ord(" ")) + 1)
         return _Spellings(codes, bounds[:-1], np.diff(bounds)).take(self._word_of_entry)
+
+
+def words_in_order(block: Block) -> tuple[Words, np.ndarray, np.ndarray]:
+    """A block's different words, which of them each word is, and where its rows start."""
+    starts, lengths = word_bounds(block.symbols)
+    words, places = shelve(block.symbols, starts, lengths)
+    words, which = words.distinct()
+    in_order = np.empty(len(which), np.int32)
+    in_order[np.concatenate(places)] = which
+    return words, in_order, np.searchsorted(starts, block.row_starts)
 
 
 class _Spellings(NamedTuple):

@@ -28,6 +28,10 @@ _FALSE_FRIENDS = 5
 _DOUBTFUL = 0.9
 # Strangers too score a little higher with twice the sources: by two to this power.
 _STRANGERS_POWER = 0.18
+_LEAST_ODD = 0.75
+# One stranger in twenty comes this many times as near as the groups come to each other.
+# By the number of groups, since three or four say little of that.
+_NEAREST_STRANGERS = (2, 5), (0, 2.1)
 _BLUNTEST, _SHARPEST = 1e-4, 500.0
 
 
@@ -55,7 +59,7 @@ class Answers(NamedTuple):
 class Calibration(NamedTuple):
     """By size: how sharply scores tell, and what is usual for held-out passages.
 
-    `bar` is what about one stranger's passage in twenty reaches.
+    `bar` is what about one stranger's passage in twenty reaches, at the usual `oddity`.
     """
 
     sizes: np.ndarray
@@ -65,6 +69,7 @@ class Calibration(NamedTuple):
     least_score: np.ndarray
     familiarity: np.ndarray
     familiarity_spread: np.ndarray
+    oddity: np.ndarray = np.zeros(1)  # models saved by 1.1.0 fall back on this default
 
     @classmethod
     def fit(cls, members: list[Samples], bars: list[float]) -> "Calibration":
@@ -76,21 +81,21 @@ class Calibration(NamedTuple):
 
     def answer(self, readings: Readings, closed: bool = False) -> Answers:
         """`closed` takes it as given that each text in the language belongs to some group."""
-        scores, familiarity, lengths = readings
+        scores, familiarity, oddity, lengths = readings
         at = self._at(lengths)
         is_tested = lengths >= self.sizes[0]
         in_language, is_familiar = at._language(familiarity, lengths)
         if closed:
             probabilities, ceiling = self.among_groups(readings), np.ones(len(lengths))
         else:
-            probabilities, ceiling = at._with_strangers(scores, is_tested)
+            probabilities, ceiling = at._with_strangers(scores, oddity, is_tested)
         probabilities *= np.where(is_tested, in_language, 1)[:, None]
         ceiling = np.minimum(ceiling, np.where(is_tested & is_familiar, 1, _DOUBTFUL))
         probabilities *= (ceiling / np.maximum(probabilities.max(1), ceiling))[:, None]
         return Answers(probabilities, np.where(lengths > 0, scores.argmax(1), -1))
 
     def _with_strangers(
-        self, scores: np.ndarray, is_tested: np.ndarray
+        self, scores: np.ndarray, oddity: np.ndarray, is_tested: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """The probabilities, and the most that the best may get, as strangers can be close."""
         groups, best = np.maximum(np.isfinite(scores).sum(1), 1), scores.max(1)
@@ -102,7 +107,9 @@ class Calibration(NamedTuple):
         # Under the least that members score, "no group" becomes the likelier answer.
         is_low = is_tested & (best < self.least_score)
         probabilities[is_low] /= 2
-        reach = best / np.maximum(self.bar, 1e-9)
+        # A text far from the corpus scores high for whichever group lies that way.
+        odd = np.divide(oddity, self.oddity, out=np.ones(len(best)), where=self.oddity > 0)
+        reach = best / np.maximum(self.bar * np.maximum(odd, _LEAST_ODD), 1e-9)
         ceilings = _DOUBTFUL, SURE_ENOUGH - 0.005, SURE_ENOUGH, 1
         return probabilities, np.interp(reach, [0, 1, 1.001, 1.25], ceilings)
 
@@ -120,19 +127,29 @@ class Calibration(NamedTuple):
 
     def _at(self, lengths: np.ndarray) -> "Calibration":
         logs = np.log(np.maximum(lengths, 1))
-        at = Calibration(*(np.interp(logs, np.log(self.sizes), values) for values in self))
+        at = Calibration(
+            *(np.interp(logs, np.log(self.sizes), v) for v in np.broadcast_arrays(*self))
+        )
         fading = np.minimum(lengths / self.sizes[0], 1)
         return at._replace(sharpness=np.maximum(at.sharpness * fading, _BLUNTEST))
 
 
-def stranger_bars(trial: Trial) -> list[float]:
-    """For each size. Strangers come near by chance, and by likeness: more so among few groups."""
+def stranger_bars(trial: Trial, nearness: float, passage_size: float) -> list[float]:
+    """For each size. Strangers come near by chance, and by likeness.
+
+    They are more alike among few groups, and where the groups are near each other, as
+    successive periods are. `nearness` was measured on passages of `passage_size`.
+    """
+    usual = [samples.usual_score for samples in trial.samples]
+    at_size = np.interp(np.log(passage_size), np.log(trial.leaning.sizes), usual)
+    learnt = max(np.isfinite(trial.samples[0].readings.scores[0]).sum(), 1)
+    near = np.interp(learnt, *_NEAREST_STRANGERS) * nearness / max(at_size, nearness / 2, 1e-9)
     bars = []
     for samples in trial.samples:
-        groups = max(np.isfinite(samples.readings.scores[0]).sum(), 1)
-        likeness = (0.56 + 0.6 / groups) * samples.usual_score
+        likeness = (0.43 + 1.1 / learnt) * samples.usual_score
         growth = samples.weights @ trial.growth[samples.groups]
-        bars.append(np.hypot(3.2 * _others(samples)[1], likeness) * growth**_STRANGERS_POWER)
+        bar = np.hypot(3.2 * _others(samples)[1], likeness) * growth**_STRANGERS_POWER
+        bars.append(max(bar, near * samples.usual_score))
     return bars
 
 
@@ -145,7 +162,7 @@ def _others(samples: Samples) -> tuple[float, float]:
 
 
 def _measure(samples: Samples, bar: float) -> tuple[float, ...]:
-    scores, familiarity, _ = samples.readings
+    scores, familiarity, oddity, _ = samples.readings
     weights, own, own_score = samples.weights, scores[samples.is_own], samples.usual_score
     usual = weights @ familiarity
     spread = np.sqrt(weights @ (familiarity - usual) ** 2 + _LEAST_FAMILIARITY_SPREAD**2)
@@ -153,7 +170,7 @@ def _measure(samples: Samples, bar: float) -> tuple[float, ...]:
     wanted = (1 - doubt) * (weights @ own) + doubt * _others(samples)[0]
     sharpness = _sharpness(scores, weights, wanted)
     least = min(np.quantile(own, _MEMBERS_TURNED_AWAY), own_score / 3)
-    return samples.size, sharpness, own_score, bar, least, usual, spread
+    return samples.size, sharpness, own_score, bar, least, usual, spread, weights @ oddity
 
 
 def _sharpness(scores: np.ndarray, weights: np.ndarray, own_score: float) -> float:

@@ -9,20 +9,23 @@ import scipy.sparse as sp
 from ..matrices import Matrix, add_rows, column_sums, divide_rows, row_blocks, row_sums
 from ..progress import Progress, no_progress, stage
 from .documents import Documents
-from .scores import Scores, Scoring
+from .scores import Scores, Scoring, bursts_within
 
-MOST_COLUMNS = 6_000
+MOST_COLUMNS = 25_000
 # The solution takes the cube of this many steps, whatever the size of the corpus.
 MOST_PASSAGES = 2_000
 
 _PENALTY = 1.0
 _BEND = 2.0
 # A slight lean to frequent columns, which depend less on what a text is about.
-_FREQUENCY_POWER = 0.1
+_FREQUENCY_POWER = 0.05
 # How hard a column is turned down for coming in bursts, as names and subject words do.
-_BURST_POWER = 0.65
+_BURST_POWER = 0.9
+# Pairs repeat part of what their words say.
+_PAIR_EMPHASIS = 0.6
 _BLOCK_CELLS = 1_000_000
 _MOST_READ = 200
+_COMMONEST = 150
 # So low that rare words count too: related languages share their commonest ones.
 _RARE_SHARE = 1e-5
 # For a group that has none of the counted columns.
@@ -40,11 +43,21 @@ class Examples(NamedTuple):
     def where(self, rows: np.ndarray) -> "Examples":
         return Examples(*(values[rows] for values in self))
 
-    @property
-    def rarest(self) -> float:
-        """The count of the rarest column: about where the list of columns was cut off."""
-        totals = column_sums(self.counts)
-        return totals[totals > 0].min(initial=totals.max())
+
+class Plain(NamedTuple):
+    """The table's own columns, the first `width`. They alone make a text familiar.
+
+    Not those that occur `rarest` times or less, about where the list was cut off. They may be
+    in the table only thanks to a held-out text, which would seem more familiar than new ones.
+    """
+
+    width: int
+    rarest: float
+
+    @classmethod
+    def of(cls, examples: Examples, width: int) -> "Plain":
+        totals = column_sums(examples.counts)[:width]
+        return cls(width, totals[totals > 0].min(initial=totals.max()))
 
 
 class Readings(NamedTuple):
@@ -52,11 +65,13 @@ class Readings(NamedTuple):
 
     `scores` has a column for each group: near 0 for a text that is like none, and minus
     infinity for a group that was not learnt. `familiarity` is how common the text's
-    features are in the corpus, as a share of what is usual in its best group.
+    features are in the corpus, as a share of what is usual in its best group. `oddity` is
+    the Hellinger distance from the corpus, in the commonest features.
     """
 
     scores: np.ndarray
     familiarity: np.ndarray
+    oddity: np.ndarray
     lengths: np.ndarray
 
 
@@ -77,11 +92,9 @@ class Measure(NamedTuple):
     def fit(cls, examples: Examples) -> "Measure":
         """Bursts mislead as far as passages share their sources, and so their topics."""
         counts, lengths, groups, sources = examples
-        mean, totals = column_sums(counts) / lengths.sum(), np.bincount(groups, lengths)
+        mean = column_sums(counts) / lengths.sum()
         # Within the groups only: what differs between them is what is to be learnt.
-        scatter = _squares(counts, lengths) - _squares(add_rows(counts, groups), totals)
-        excess = scatter / np.where(mean > 0, mean, 1) - (len(lengths) - np.count_nonzero(totals))
-        bursts = 1 + excess.clip(0) * np.median(lengths) / lengths.sum()
+        bursts = bursts_within(counts, lengths, groups)
         shared = 1 - len(np.unique(sources)) / len(sources)
         return cls(mean, mean**_FREQUENCY_POWER / bursts ** (_BURST_POWER * shared))
 
@@ -91,39 +104,44 @@ class Measure(NamedTuple):
 
 
 class Classifier(NamedTuple):
+    """`nearness` is what a group's passages would score for another, had it not been learnt."""
+
     columns: np.ndarray
     measure: Measure
     weights: np.ndarray
     commonness: np.ndarray
     usual_commonness: np.ndarray
+    # Models saved by 1.1.0 fall back on these defaults.
+    intercepts: np.ndarray | float = 0
+    nearness: float = 0
 
     @classmethod
-    def fit(cls, examples: Examples, group_count: int, rarest: float = 0) -> "Classifier":
-        """Every group weighs the same, however much text it has.
-
-        Columns that occur `rarest` times or less make no text familiar. They may be in the
-        table only thanks to a held-out text, which would then seem more familiar than new ones.
-        """
+    def fit(cls, examples: Examples, group_count: int, plain: Plain) -> "Classifier":
+        """Every group weighs the same, however much text it has."""
         columns = _shared_columns(examples)
         examples = _pooled(examples._replace(counts=examples.counts[:, columns]))
         counts, lengths, groups, sources = examples
+        is_plain = columns < plain.width
         measure = Measure.fit(examples)
+        measure.emphasis[~is_plain] *= _PAIR_EMPHASIS
         weights = np.minimum(lengths / np.median(lengths), 1)
         weights /= np.bincount(groups, weights)[groups]
         weights = (weights / weights.mean()).astype(np.float32)
 
         values = measure.score(counts, lengths).dense()
-        # Works of one group are set twice as far apart, so that less rests on where they differ.
-        works = sources * group_count + groups
-        values += _means(values, works, weights) - _means(values, groups, weights)
+        _set_works_apart(values, sources * group_count + groups, groups, weights)
         targets = (groups[:, None] == np.arange(group_count)).astype(np.float32)
+        centre = weights @ values / len(weights)
         for side in (values, targets):
             side -= weights @ side / len(weights)
             side *= np.sqrt(weights)[:, None]
 
         totals = np.bincount(groups, lengths, group_count)
-        familiar = _commonness(sp.csr_matrix(add_rows(counts, groups, group_count)), totals, rarest)
-        return cls(columns, measure, _ridge(values, targets), *familiar)
+        by_group = sp.csr_matrix(add_rows(counts, groups, group_count) @ sp.diags(1.0 * is_plain))
+        familiar = _commonness(by_group, totals, plain.rarest)
+        slopes = _ridge(values, targets)
+        nearness = _nearness(targets[:, totals > 0], (values @ slopes)[:, totals > 0])
+        return cls(columns, measure, slopes, *familiar, -centre @ slopes, nearness)
 
     @property
     def is_learnt(self) -> np.ndarray:
@@ -133,15 +151,21 @@ class Classifier(NamedTuple):
         self, counts: Matrix, lengths: np.ndarray, progress: Progress = no_progress
     ) -> Readings:
         scores = np.empty((len(lengths), self.weights.shape[1]), np.float32)
-        commonness = np.empty(len(lengths))
+        commonness, oddity = np.empty((2, len(lengths)))
+        means = self.measure.mean * (self.commonness > 0)
+        commonest = np.argsort(-means, kind="stable")[: min(_COMMONEST, np.count_nonzero(means))]
         for rows in row_blocks(counts, _BLOCK_CELLS):
             progress(rows.start / len(lengths))
             own = sp.csr_matrix(counts[rows])[:, self.columns]
             scores[rows] = self.measure.score(own, lengths[rows]).times(self.weights)
             commonness[rows] = own @ self.commonness / np.maximum(lengths[rows], 1)
+            shares = divide_rows(own[:, commonest], lengths[rows]).toarray()
+            oddity[rows] = np.linalg.norm(np.sqrt(shares) - np.sqrt(means[commonest]), axis=1)
+        scores += self.intercepts
         scores[:, ~self.is_learnt] = -np.inf
         commonness += _LEAST_COMMONNESS
-        return Readings(scores, commonness / self.usual_commonness[scores.argmax(1)], lengths)
+        familiarity = commonness / self.usual_commonness[scores.argmax(1)]
+        return Readings(scores, familiarity, oddity, lengths)
 
     def read_documents(
         self, documents: Documents, longest: float, progress: Progress = no_progress
@@ -155,12 +179,12 @@ class Classifier(NamedTuple):
         cut = documents.cut(longest, _MOST_READ, stage(progress, 0, 0.5))
         parts = self.read(cut.counts, cut.lengths, stage(progress, 0.5, 1))
         is_unlearnt = ~self.is_learnt
-        values = np.column_stack([np.where(is_unlearnt, 0, parts.scores), parts.familiarity])
+        values = np.column_stack([np.where(is_unlearnt, 0, parts.scores), *parts[1:3]])
         size = len(documents.lengths)
         sums = add_rows(values * cut.lengths[:, None], cut.documents, size)
         means = divide_rows(sums, np.bincount(cut.documents, cut.lengths, size))
-        scores = np.where(is_unlearnt, -np.inf, means[:, :-1])
-        return Readings(scores, means[:, -1], documents.lengths)
+        scores = np.where(is_unlearnt, -np.inf, means[:, :-2])
+        return Readings(scores, means[:, -2], means[:, -1], documents.lengths)
 
     def evidence(self, counts: sp.csr_matrix, length: float, group: int, rival: int) -> Evidence:
         """For one text."""
@@ -171,15 +195,21 @@ class Classifier(NamedTuple):
         return Evidence(columns[is_frequent], columns[~is_frequent])
 
 
-def _squares(counts: sp.csr_matrix, lengths: np.ndarray) -> np.ndarray:
-    return column_sums(divide_rows(counts, lengths).multiply(counts))
+def _set_works_apart(
+    values: np.ndarray, works: np.ndarray, groups: np.ndarray, weights: np.ndarray
+) -> None:
+    """In place, to twice as far from their group, so that less rests on where they differ."""
+    _, firsts, works = np.unique(works, return_index=True, return_inverse=True)
+    shifts = _means(values, works, weights)
+    shifts -= _means(values, groups, weights)[groups[firsts]]
+    for rows in row_blocks(values):
+        values[rows] += shifts[works[rows]]
 
 
-def _means(values: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
-    """For each row, the weighted mean of the rows with its label."""
-    codes = np.unique(labels, return_inverse=True)[1]
+def _means(values: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The weighted mean of the rows with each code."""
     shares = (weights / np.bincount(codes, weights)[codes]).astype(values.dtype)
-    return (sp.csr_matrix((shares, (codes, np.arange(len(codes))))) @ values)[codes]
+    return sp.csr_matrix((shares, (codes, np.arange(len(codes))))) @ values
 
 
 def _commonness(
@@ -218,6 +248,15 @@ def _pooled(examples: Examples) -> Examples:
     _, firsts, pools = np.unique(pools, return_index=True, return_inverse=True)
     sums = add_rows(counts, pools, len(firsts)), np.bincount(pools, lengths)
     return Examples(*sums, groups[firsts], sources[firsts])
+
+
+def _nearness(targets: np.ndarray, fitted: np.ndarray) -> float:
+    """The mean over the groups. As for one left-out row, the residuals give it with no new fit."""
+    if targets.shape[1] < 3:
+        return 0
+    products = targets.T @ (targets - fitted)
+    shares = -products / products.diagonal()[:, None]
+    return float(shares.max(1).mean() - 1 / (len(shares) - 1))
 
 
 def _ridge(values: np.ndarray, targets: np.ndarray) -> np.ndarray:

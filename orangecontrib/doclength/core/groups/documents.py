@@ -34,6 +34,10 @@ class Documents(NamedTuple):
         text = self.text and self.text.in_columns(columns)
         return Documents(self.counts[:, columns], self.lengths, text)
 
+    def without_order(self) -> "Documents":
+        """For comparing with documents that have counts alone, and so no order of words."""
+        return self._replace(text=self.text and self.text._replace(in_order=None))
+
     def followed_by(self, other: "Documents") -> "Documents":
         """With texts only if both have them."""
         text = None

@@ -6,7 +6,7 @@ import numpy as np
 
 from ..errors import InputError
 from ..progress import Progress, stage
-from .classifier import MOST_PASSAGES, Classifier, Examples, Readings
+from .classifier import MOST_PASSAGES, Classifier, Examples, Plain, Readings
 from .documents import Documents
 from .leaning import Leaning, measure_offsets
 
@@ -22,12 +22,16 @@ _FEW_PASSAGES = 600
 
 
 class Known(NamedTuple):
-    """Documents that hold some text, each with the code of its group and of its source."""
+    """Documents that hold some text, each with the code of its group and of its source.
+
+    Columns past `width` count pairs of words.
+    """
 
     documents: Documents
     groups: np.ndarray
     sources: np.ndarray
     group_count: int
+    width: int
 
     def examples(self, progress: Progress) -> Examples:
         lengths = self.documents.lengths
@@ -87,6 +91,7 @@ def hold_out(
     source_folds = _folds(known, 10 if len(examples.lengths) <= _FEW_PASSAGES else 5, random)
     folds = source_folds[known.sources]
 
+    plain = Plain.of(examples, known.width)
     classifiers, growths = [], np.zeros((2, known.group_count))
     members = np.unique([known.groups, known.sources], axis=1)
     for fold in range(folds.max() + 1):
@@ -97,7 +102,7 @@ def hold_out(
         # A group whose every source is in this fold cannot be found by it.
         folds[(folds == fold) & (left[known.groups] == 0)] = -1
         kept = examples.where(source_folds[examples.sources] != fold)
-        classifiers.append(Classifier.fit(kept, known.group_count, examples.rarest))
+        classifiers.append(Classifier.fit(kept, known.group_count, plain))
     rows = np.flatnonzero(folds >= 0)
     if len(np.unique(known.groups[rows])) < 2:
         raise InputError(
@@ -151,7 +156,8 @@ def _in_pieces(known: Known, progress: Progress) -> tuple[Known, np.ndarray]:
     halves, origins = known.documents.halves(progress)
     filled = np.flatnonzero(halves.lengths)
     halves, origins = halves.where(filled), origins[filled]
-    return Known(halves, known.groups[origins], halves.sources().codes, known.group_count), origins
+    groups, sources = known.groups[origins], halves.sources().codes
+    return known._replace(documents=halves, groups=groups, sources=sources), origins
 
 
 def _folds(known: Known, most: int, random: np.random.Generator) -> np.ndarray:

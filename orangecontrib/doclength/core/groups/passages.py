@@ -19,11 +19,22 @@ _SPACE = re.compile(r"\s")
 _LONGEST_WORD = 60
 
 
+class WordOrder(NamedTuple):
+    """The column of each word, or -1, text after text; and each text's number of words."""
+
+    columns: np.ndarray
+    lengths: np.ndarray
+
+
 class CountedText(NamedTuple):
-    """The texts behind a matrix of counts, and the way to count any other text alike."""
+    """The texts behind a matrix of counts, and the way to count any other text alike.
+
+    `in_order` is there if the columns are words.
+    """
 
     texts: Sequence[str]
     recount: Recount
+    in_order: Callable[[Sequence[str], Progress], WordOrder] | None = None
 
     def in_columns(self, columns: np.ndarray) -> "CountedText":
         """The same texts, to go with `counts[:, columns]`."""
@@ -36,7 +47,7 @@ class CountedText(NamedTuple):
 
     def in_rows(self, rows: np.ndarray) -> "CountedText":
         """Some of the texts, to go with `counts[rows]`."""
-        return CountedText(np.array(self.texts, object)[rows].tolist(), self.recount)
+        return self._replace(texts=np.array(self.texts, object)[rows].tolist())
 
 
 class Passages(NamedTuple):

@@ -1,5 +1,6 @@
 """Learns groups from known texts, and says of others where they belong and how surely."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -10,12 +11,13 @@ from ..limits import MAX_PLACEMENT_CELLS, MAX_PLACEMENT_GROUPS
 from ..matrices import add_rows
 from ..progress import Progress, no_progress, stage
 from .calibration import PLACED, Answers, Calibration, stranger_bars
-from .classifier import Classifier
+from .classifier import Classifier, Plain
 from .curves import Curve, are_right, curve_of
 from .documents import Documents
 from .expected import as_new_works, with_all_sources
 from .holdout import Known, hold_out
 from .leaning import Leaning
+from .pairs import Pairs
 
 _SETTLED_SHARE = 0.6
 _MOST_STEPS = 100
@@ -41,6 +43,7 @@ class HeldOut(NamedTuple):
     copies: np.ndarray
     within_works: bool
     from_passages: bool
+    with_pairs: bool = False
 
     @property
     def best(self) -> np.ndarray:
@@ -81,6 +84,7 @@ class Placer:
     calibration: Calibration
     held_out: HeldOut
     closed: bool
+    pairs: Pairs | None = None  # models saved by 1.1.0 fall back on this default
 
     @classmethod
     def fit(
@@ -104,12 +108,15 @@ class Placer:
         used = documents.where(rows)
         declared = None if declared is None else np.asarray(declared)[rows]
         found = used.sources(declared, stage(progress, 0, 0.05))
-        known = Known(used, groups[rows], found.codes, group_count)
-        examples = known.examples(stage(progress, 0.05, 0.1))
-        trial = hold_out(known, examples, longest_share, seed, stage(progress, 0.1, 0.85))
+        pairs, used = Pairs.added_to(used, stage(progress, 0.05, 0.1))
+        known = Known(used, groups[rows], found.codes, group_count, documents.counts.shape[1])
+        examples = known.examples(stage(progress, 0.1, 0.15))
+        trial = hold_out(known, examples, longest_share, seed, stage(progress, 0.15, 0.85))
         expected = with_all_sources(trial)
         members = list(map(as_new_works, expected)) if trial.within_works else expected
-        calibration = Calibration.fit(members, stranger_bars(trial))
+        classifier = Classifier.fit(examples, group_count, Plain.of(examples, known.width))
+        bars = stranger_bars(trial, classifier.nearness, float(np.median(examples.lengths)))
+        calibration = Calibration.fit(members, bars)
         progress(0.9)
 
         hits = list(map(are_right, expected))
@@ -130,14 +137,14 @@ class Placer:
             copies,
             trial.within_works,
             documents.text is not None,
+            pairs is not None,
         )
-        classifier = Classifier.fit(examples, group_count, examples.rarest)
-        return cls(classifier, trial.leaning, calibration, held_out, closed)
+        return cls(classifier, trial.leaning, calibration, held_out, closed, pairs)
 
     def place(self, documents: Documents, progress: Progress = no_progress) -> Answers:
         _require_few_enough_cells(len(documents.lengths), self.classifier.weights.shape[1])
-        readings = self.classifier.read_documents(documents, self.calibration.sizes[-1], progress)
-        return self.calibration.answer(self.leaning.removed(readings), self.closed)
+        widened = self._widened(documents, stage(progress, 0, 0.4))
+        return self._answer(widened, stage(progress, 0.4, 1))
 
     def along(self, document: Documents, progress: Progress = no_progress) -> Course | None:
         """None for a document without its text, or with no room for three windows."""
@@ -146,13 +153,33 @@ class Placer:
         window = max(right.length_for(0.95 * right.share[-1] + 1e-9) or 0, _SHORTEST_WINDOW)
         if document.text is None or length < 3 * window:
             return None
-        cut = document.cut(max(window / _STEPS_PER_WINDOW, length / _MOST_STEPS), None, progress)
+        step = max(window / _STEPS_PER_WINDOW, length / _MOST_STEPS)
+        cut = self._widened(document, stage(progress, 0, 0.5)).cut(
+            step, None, stage(progress, 0.5, 1)
+        )
         number = len(cut.lengths) - _STEPS_PER_WINDOW + 1
         steps = (np.arange(number)[:, None] + np.arange(_STEPS_PER_WINDOW)).ravel()
         windows = np.repeat(np.arange(number), _STEPS_PER_WINDOW)
         counts = add_rows(cut.counts[steps], windows, number)
-        answers = self.place(Documents(counts, np.bincount(windows, cut.lengths[steps])))
+        answers = self._answer(Documents(counts, np.bincount(windows, cut.lengths[steps])))
         return Course(cut.starts[:number], cut.ends[-number:], answers)
+
+    def evidence(
+        self, document: Documents, group: int, rival: int, names: Sequence[str], most: int
+    ) -> list[list[str]]:
+        """The features that speak for a group: the frequent ones, and the rare or absent."""
+        counts, (length,), _ = self._widened(document)
+        return [
+            [self.pairs.name(c, names) if self.pairs else names[c] for c in columns[:most]]
+            for columns in self.classifier.evidence(counts, length, group, rival)
+        ]
+
+    def _widened(self, documents: Documents, progress: Progress = no_progress) -> Documents:
+        return self.pairs.add(documents, progress) if self.pairs else documents
+
+    def _answer(self, widened: Documents, progress: Progress = no_progress) -> Answers:
+        readings = self.classifier.read_documents(widened, self.calibration.sizes[-1], progress)
+        return self.calibration.answer(self.leaning.removed(readings), self.closed)
 
 
 def _require_few_enough_cells(documents: int, groups: int) -> None:
