@@ -10,6 +10,7 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from sklearn.metrics import adjusted_rand_score
 
+from benchmarks.groups import delta_vectors, labelled
 from benchmarks.timing import heading, row
 from orangecontrib.doclength import count_ngrams, normalize
 from orangecontrib.doclength.core.groups.passages import stretch_of
@@ -39,9 +40,7 @@ class Passages:
 
 
 def cosine_delta(counts, columns):
-    shares = normalize(counts)[:, most_frequent(counts)[:columns]]
-    scores = (shares - shares.mean(0)) / shares.std(0)
-    return scores / np.linalg.norm(scores, axis=1, keepdims=True)
+    return delta_vectors(normalize(counts)[:, most_frequent(counts)[:columns]])
 
 
 def compare_normalizations(title, passages, labels, low, high, parts=1):
@@ -73,21 +72,10 @@ def normalizations(novels, folders):
     compare_normalizations("novels, by author", novels, authors, 1000, 100_000)
     by_source("middle-english, by source", load("middle-english")[0], 50_000, 200, 10_000)
     by_source("old-english-poems, by source", load("old-english-poems")[0], 10_000, 500, 10_000)
-    texts, labels = labelled("federalist", "author")
+    texts, labels = labelled("federalist")
     compare_normalizations("federalist, by author", Passages(texts), labels, 3000, 30_000)
     for folder in map(load_folder, folders):
         by_source(f"{folder.name}, by source", folder.files.texts, 40_000, 500, 15_000)
-
-
-def labelled(name, key):
-    """The texts whose label is a real one, shared with at least one other."""
-    texts, index = load(name)
-    labels = [entry[key].rpartition(": ")[2] for entry in index]
-    real = [
-        labels.count(x) > 1 and x not in ("Disputed", "Other") and (key != "author" or " " not in x)
-        for x in labels
-    ]
-    return [t for t, r in zip(texts, real, strict=True) if r], np.array(labels)[real]
 
 
 if __name__ == "__main__":

@@ -1,6 +1,7 @@
 """Document Placer beside Cosine Delta and an SVM: python -m benchmarks.placing [section ...]
 
-Sizes are in characters. docs/methods/placing.md explains the tests.
+Sizes are in characters. docs/methods/placing.md explains the tests. The untouched corpora
+are NLTK's, in $NLTK_DATA.
 """
 
 import warnings
@@ -13,6 +14,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
+from benchmarks.groups import delta_vectors, labelled, untouched
 from benchmarks.inputs import as_table, short_documents
 from benchmarks.timing import best_of, heading, ms, row, run_sections
 from orangecontrib.doclength import (
@@ -24,13 +26,15 @@ from orangecontrib.doclength import (
 )
 from orangecontrib.doclength.core.groups.calibration import NONE, PLACED
 from orangecontrib.doclength.core.groups.documents import Documents
+from orangecontrib.doclength.core.groups.passages import stretch_of
 from orangecontrib.doclength.core.groups.placer import Placer
-from orangecontrib.doclength.core.progress import no_progress
 from tests.support.corpora import load
 from tests.support.made_up import text_table
 
 SIZES = (1000, 2000, 4000, 8000, 16_000, 32_000)
 COLUMNS = (300, 1000, 3000, 5000)
+ANSWER_COLUMNS = "Corpus", "Groups", "Size", "Placed", "Of those, right", "None"
+ANSWER_COLUMNS += "Strangers placed", "Strangers none", "Error: members", "mixed", "box ticked"
 
 
 class Study:
@@ -62,12 +66,11 @@ class Study:
             return documents.counts[:, :columns].toarray() / documents.lengths.clip(1)[:, None]
 
         known, groups = shares(self.known), self.groups
-        mean, deviation = known.mean(0), known.std(0) + 1e-12
-        scores = normalize((known - mean) / deviation)
+        vectors = delta_vectors(known)
         if by_centre:
             groups = np.arange(len(self.names))
-            scores = normalize((groups[:, None] == self.groups) @ scores)
-        return lambda new: groups[((shares(new) - mean) / deviation @ scores.T).argmax(1)]
+            vectors = normalize((groups[:, None] == self.groups) @ vectors)
+        return lambda new: groups[(delta_vectors(shares(new), known) @ vectors.T).argmax(1)]
 
     def svm(self, size, columns, cost):
         per_character = self.known.lengths.sum() / sum(map(len, self.text.texts))
@@ -85,15 +88,10 @@ def passages(texts, labels, size, each, random):
 
 
 @cache
-def labelled(name):
+def works(name):
     """The texts of the groups that have three or more, cut at 200,000, and their groups."""
-    texts, index = load(name)
-    labels = [
-        entry["source"].split()[7] if "source" in entry else list(entry.values())[-1]
-        for entry in index
-    ]
-    real = [labels.count(x) > 2 and x not in ("", "Other") for x in labels]
-    return np.array([text[:200_000] for text in texts], object)[real], np.array(labels)[real]
+    texts, labels = labelled(name, 3)
+    return np.array([text[:200_000] for text in texts], object), labels
 
 
 def thirds(labels):
@@ -102,13 +100,13 @@ def thirds(labels):
     return [places % 3 == third for third in range(3)]
 
 
-def share_right(title, name, sizes, count=count_words):
-    texts, labels = labelled(name)
+def share_right(title, name, sizes, count=count_words, each=20):
+    texts, labels = works(name)
     random, hits = np.random.default_rng(0), {}
     for is_new in thirds(labels):
         study = Study(texts[~is_new], labels[~is_new], count)
         bare = Study(texts[~is_new], labels[~is_new], count, with_text=False)
-        tests = [passages(texts[is_new], labels[is_new], size, 20, random) for size in sizes]
+        tests = [passages(texts[is_new], labels[is_new], size, each, random) for size in sizes]
         tests = [(study.count(new), truth) for new, truth in tests]
         methods = [("Placer", study.ours), ("Placer, counts alone", bare.ours), *study.peers()]
         for setting, (method, guess) in enumerate(methods):
@@ -117,11 +115,12 @@ def share_right(title, name, sizes, count=count_words):
     heading(f"Share placed right: {title}", "Method", *(f"{size:,}" for size in sizes))
     for method, settings in hits.items():
         right, tried = np.sum(list(settings.values()), 1).T
-        row(method, *(f"{share:.0%}" for share in (right / tried).max(1)))
+        row(method, *(f"{share:.1%}" for share in (right / tried).max(1)))
 
 
 def novels():
-    share_right("novels, words", "novels", (*SIZES, 64_000, 128_000))
+    share_right("novels, words", "novels", SIZES[:4], each=200)
+    share_right("novels, words", "novels", (*SIZES[4:], 64_000, 128_000))
 
 
 def other_corpora():
@@ -145,7 +144,7 @@ def calibration_error(probabilities, right, strangers=()):
 
 def draws(name, groups, rounds, random, count=count_words, one_work=False):
     """Studies of some groups, with masks of their held-out works and of the strangers."""
-    texts, labels = labelled(name)
+    texts, labels = works(name)
     for done in range(rounds):
         is_member = np.isin(labels, random.permutation(np.unique(labels))[:groups])
         is_new = thirds(labels)[done % 3] ^ one_work
@@ -162,7 +161,7 @@ def answer_passages(study, texts, labels, size, each, random):
 
 
 def answer_rows(name, groups, rounds, sizes, one_work=False):
-    texts, labels = labelled(name)
+    texts, labels = works(name)
     random, found = np.random.default_rng(0), {size: ([], []) for size in sizes}
     for study, *masks in draws(name, groups, rounds, random, one_work=one_work):
         for size, both in found.items():
@@ -178,22 +177,20 @@ def answer_rows(name, groups, rounds, sizes, one_work=False):
 
 
 def answers():
-    columns = "Corpus", "Groups", "Size", "Placed", "Of those, right", "None"
-    columns += "Strangers placed", "Strangers none", "Error: members", "mixed", "box ticked"
-    heading("Answers, on words", *columns)
-    answer_rows("novels", 20, 15, (1000, 4000, 16_000))
+    heading("Answers, on words", *ANSWER_COLUMNS)
+    answer_rows("novels", 20, 60, (1000, 4000, 16_000))
     answer_rows("novels", 5, 24, (4000, 16_000))
     answer_rows("novels", 2, 60, (4000, 16_000))
     answer_rows("latin", 2, 18, (2000, 16_000))
     answer_rows("old-english-poems", 4, 18, (500, 2000))
-    heading("With one known work for each author", *columns)
+    heading("With one known work for each author", *ANSWER_COLUMNS)
     answer_rows("novels", 20, 6, (1000, 16_000), one_work=True)
     answer_rows("novels", 2, 30, (1000, 16_000), one_work=True)
 
 
 def mixtures():
     heading("Novels said to be a mixture, among 20 authors", "Text", "Tried", "Said")
-    texts = labelled("novels")[0]
+    texts = works("novels")[0]
     said = {"Two authors, 50,000 characters each": [], "One author": [], "A stranger": []}
     for study, is_new, is_stranger in draws("novels", 20, 6, np.random.default_rng(0)):
         own = texts[is_new]
@@ -241,27 +238,48 @@ def federalist():
         row(", ".join(authors[:number]), right, nearest, (given.kinds == PLACED).sum())
 
 
-def lengths():
-    columns = "Runs with a length", "Median length, in words", "Right on new works"
-    heading("Placement Test's length", "Corpus", "Target", *columns)
-    for name in ("novels", "latin", "old-english-poems"):
-        texts, labels = labelled(name)
-        random, found = np.random.default_rng(0), {0.7: [], 0.8: [], 0.9: [], 0.95: []}
-        orders = [np.arange(len(labels)), *(random.permutation(len(labels)) for _ in range(3))]
-        for is_new in (third[np.argsort(o)] for o in orders for third in thirds(labels[o])):
-            study = Study(texts[~is_new], labels[~is_new])
-            new, truth = study.count(texts[is_new].tolist()), labels[is_new]
-            for target, runs in found.items():
-                if length := study.placer.held_out.right.length_for(target):
-                    rows = np.repeat(np.flatnonzero(new.lengths >= length), 40)
-                    guesses = study.ours(Documents(*new.sample(rows, length, random, no_progress)))
-                    right = study.names[guesses] == truth[rows]
-                    by_group = [right[truth[rows] == group].mean() for group in set(truth[rows])]
-                    runs.append((length, np.mean(by_group)))
+def right_at(study, texts, labels, length, random):
+    """The share placed right, of passages with about so many words; each group weighs the same."""
+    new = study.count(texts.tolist())
+    rows = np.repeat(np.flatnonzero(new.lengths >= length), 40)
+    shares = length / new.lengths[rows]
+    starts = random.random(len(rows)) * (1 - shares)
+    cut = list(map(stretch_of, texts[rows], starts, starts + shares))
+    right = study.names[study.ours(study.count(cut))] == labels[rows]
+    return np.mean([right[labels[rows] == group].mean() for group in set(labels[rows])])
+
+
+def length_rows(name, deals=6):
+    texts, labels = works(name)
+    random, found = np.random.default_rng(0), {0.7: [], 0.8: [], 0.9: [], 0.95: []}
+    orders = [random.permutation(len(labels)) for _ in range(deals)]
+    for is_new in (third[np.argsort(o)] for o in orders for third in thirds(labels[o])):
+        study = Study(texts[~is_new], labels[~is_new])
         for target, runs in found.items():
-            sizes, shares = np.reshape(runs, (-1, 2)).T
-            cells = (f"{np.median(sizes):,.0f}", f"{shares.mean():.1%}") if runs else "––"
-            row(name, f"{target:.0%}", f"{len(runs)} of 12", *cells)
+            if length := study.placer.held_out.right.length_for(target):
+                runs.append(
+                    (length, right_at(study, texts[is_new], labels[is_new], length, random))
+                )
+    cells = [
+        f"{np.mean(shares):.1%} ({np.median(sizes):,.0f}; {len(sizes)})" if len(sizes) else "–"
+        for sizes, shares in (np.reshape(runs, (-1, 2)).T for runs in found.values())
+    ]
+    row(name, *cells)
+
+
+def lengths():
+    title = "Placement Test's length: right on new works (median length; runs of 18 with one)"
+    heading(title, "Corpus", "70%", "80%", "90%", "95%")
+    for name in ("novels", "latin", "old-english-poems", "federalist", *untouched()):
+        length_rows(name)
+
+
+def untouched_corpora():
+    for name in untouched():
+        share_right(f"{name}, words", name, (500, 1000, 2000, 4000, 8000))
+    heading("Answers, on words", *ANSWER_COLUMNS)
+    for name, groups in product(untouched(), (5, 2)):
+        answer_rows(name, groups, 18, (2000, 8000))
 
 
 def speed():
@@ -302,6 +320,7 @@ SECTIONS = {
         federalist,
         lengths,
         other_corpora,
+        untouched_corpora,
         speed,
     )
 }

@@ -6,7 +6,8 @@ from itertools import chain, pairwise
 import numpy as np
 from scipy.spatial.distance import cdist
 
-from benchmarks.methods import DRAWS, labelled
+from benchmarks.groups import labelled
+from benchmarks.methods import DRAWS
 from benchmarks.timing import heading, row, run_sections
 from orangecontrib.doclength import (
     count_ngrams,
@@ -209,10 +210,10 @@ def misplacement():
         ("old-english-poems", "collection"),
         ("federalist", "author"),
     ):
-        texts, labels = labelled(name, key)
+        texts, labels = labelled(name)
         cases[f"{name}, {key}"] = count_ngrams(texts).matrix.toarray(), labels
     excerpts = pairs_of("novels").draw(1000, 100_000, np.random.default_rng(0))
-    cases["novel excerpts, author"] = excerpts, labelled("novels", "author")[1]
+    cases["novel excerpts, author"] = excerpts, labelled("novels")[1]
     for title, (counts, labels) in cases.items():
         wrong = misplaced(counts, labels)
         for spread in ("observed", "corrected"):

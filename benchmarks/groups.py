@@ -1,0 +1,69 @@
+"""Real texts whose groups are known, and Cosine Delta written out apart from the add-on's own."""
+
+import os
+import re
+from collections import Counter
+from functools import cache
+from pathlib import Path
+
+import numpy as np
+
+from tests.support.corpora import load
+
+NLTK_CORPORA = Path(os.environ.get("NLTK_DATA", Path.home() / "nltk_data")) / "corpora"
+_NO_GROUP = "", "Other", "Disputed", "Hamilton and Madison"
+_COLUMNS = {
+    "historical-english": "period",
+    "middle-english": "source",
+    "old-english-poems": "collection",
+}
+
+
+@cache
+def labelled(name, least=2):
+    """The texts of the groups that have at least so many, and their groups."""
+    texts, labels = _NLTK[name](NLTK_CORPORA / name) if name in _NLTK else _indexed(name)
+    sizes = Counter(labels)
+    is_kept = [sizes[label] >= least and label not in _NO_GROUP for label in labels]
+    return np.array(texts, object)[is_kept], np.array(labels)[is_kept]
+
+
+def _indexed(name):
+    texts, index = load(name)
+    labels = [entry[_COLUMNS.get(name, "author")] for entry in index]
+    if name == "middle-english":
+        labels = [label.split(", ")[1].split()[0].rstrip(":") for label in labels]
+    return texts, labels
+
+
+def _by_president(folder):
+    paths = sorted(folder.glob("*.txt"))
+    # The first line names the speaker.
+    texts = [path.read_text("latin-1").partition("\n")[2] for path in paths]
+    return texts, [path.stem.split("-")[1] for path in paths]
+
+
+def _by_folder(folder):
+    paths = sorted(path for path in folder.glob("*/*.txt") if path.parent.name != "miscelanea")
+    # The first lines name the genre and the edition.
+    return [path.read_text("latin-1")[500:] for path in paths], [p.parent.name for p in paths]
+
+
+def _by_category(folder):
+    names, labels = np.loadtxt(folder / "cats.txt", str).T
+    return [re.sub(r"/\S+", "", (folder / name).read_text()) for name in names], labels
+
+
+_NLTK = {"state_union": _by_president, "machado": _by_folder, "brown": _by_category}
+
+
+def untouched():
+    """Those of NLTK's corpora that are at hand. They had no say in any method."""
+    return [name for name in _NLTK if (NLTK_CORPORA / name).is_dir()]
+
+
+def delta_vectors(shares, known=None):
+    """Z-scores by the `known` rows, at unit length: their products are Cosine Delta's cosines."""
+    known = shares if known is None else known
+    scores = (shares - known.mean(0)) / (known.std(0) + 1e-12)
+    return scores / np.linalg.norm(scores, axis=1, keepdims=True)
