@@ -1,6 +1,7 @@
 """Every lesson runs to its end, and its text has the figures that its widgets show."""
 
 import json
+import re
 import subprocess
 import sys
 from importlib.util import find_spec
@@ -256,7 +257,8 @@ def test_lesson_8(lesson):
     assert right[answers == "placed"].all()
     lesson.says(f"There, {np.sum(answers == 'placed')} are “placed”")
     assert (fragments[-1]["Best match"], answers[-1]) == ("Stevenson", "unsure")
-    assert "never reaches 95%" in lesson.headline("Placement Test")
+    length = lesson.wait()["Placement Test"].outcome.view.cuts[0].length
+    lesson.says(f"95% only at about {round(length, -4):,.0f} words")
 
     papers = lesson.table("Place disputed papers")
     assert strings(papers, "Best match").tolist() == ["Madison"] * 12
@@ -276,7 +278,7 @@ def test_lesson_8(lesson):
     lesson.says(f"placed with {morris['Best match']}, wrongly")
 
     lesson["Placement Test"].controls.target_percent.setValue(80)
-    assert "fewer for “Dickens”" in lesson.headline("Placement Test")
+    assert re.search("fewer for “Dickens”.*“Brontë”", lesson.headline("Placement Test"))
     length = lesson["Placement Test"].outcome.view.cuts[0].length
     lesson.says(f"About {500 * round(length / 500):,} words")
     controls = lesson.add("Group Markers", lesson["Federalist papers"]).controls
@@ -294,7 +296,9 @@ def test_lesson_9(lesson):
     assert lesson.headline("Markers of heaps").startswith("No markers")
     thick = lesson.thick_branches("Tree of novels", "author")
     lesson.says(f"Now {len(thick)} branches")
-    assert all(len(set(branch)) == 1 for branch in thick)
+    assert [len(set(branch)) == 1 for branch in thick] == [True] * 5 + [False] * 2
+    assert all("Dickens" in half for half in thick[5:])
+    assert sum(map(len, thick[5:])) == 18
     assert ["Jane Eyre", "Villette"] not in lesson.thick_branches("Tree of novels", "title")
     novels = lesson.table("Tree of novels")
     assert set(strings(novels, "Cluster")[strings(novels, "author") == "Stevenson"]) == {"C1"}
