@@ -71,4 +71,8 @@ def test_pairs_of_unknown_words_do_not_make_a_foreign_text_familiar():
     placer, count = learn(*works(range(2), range(4)), top=30)
     foreign = placer.pairs.add(count(["совсем другие слова " * 300]))
     assert foreign.counts.sum() == 899
-    assert placer.classifier.read(foreign.counts, foreign.lengths).familiarity[0] < 0.01
+    reading = placer.classifier.read(foreign.counts, foreign.lengths)
+    assert reading.familiarity[0] < 0.01
+    # It has none of the 30 words, so its distance is the root of their share.
+    share = placer.classifier.measure.mean[:30].sum()
+    assert reading.oddity[0] == pytest.approx(share**0.5, rel=0.05)

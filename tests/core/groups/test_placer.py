@@ -34,7 +34,8 @@ def test_the_weights_are_those_of_a_ridge_regression_with_equal_groups(each):
     weights = 1 / np.bincount(known.groups)[known.groups]
     ridge = Ridge(1).fit(values, np.eye(3)[known.groups], weights / weights.mean())
     assert fitted.weights == pytest.approx(ridge.coef_.T, abs=1e-3)
-    assert fitted.intercepts == pytest.approx(ridge.intercept_ - 1 / 3, abs=1e-3)
+    expected = ridge.predict(fitted.measure.score(known.counts, known.lengths).dense()) - 1 / 3
+    assert fitted.read(known.counts, known.lengths).scores == pytest.approx(expected, abs=1e-3)
 
 
 def test_nearness_is_what_a_group_scores_when_it_is_left_out():
@@ -51,6 +52,17 @@ def test_nearness_is_what_a_group_scores_when_it_is_left_out():
         best.append(ridge.predict(values[is_out]).mean(0).max() - 1 / 3)
     assert fitted.nearness == pytest.approx(np.mean(best), abs=0.03)
     assert classifier_of(known.where(known.groups > 0)).nearness < fitted.nearness - 0.1
+
+
+def test_groups_that_come_in_close_couples_ask_more_of_a_text(monkeypatch):
+    groups = np.arange(40) // 5
+    texts = [
+        work(group // 2, n, 1800, style=0.5) + " " + work(99 + group, n, 1200, style=0.5)
+        for n, group in enumerate(groups)
+    ]
+    bar = learn(texts, groups)[0].calibration.bar[-1]
+    monkeypatch.setattr(classifier, "_nearness", lambda *_: 0)
+    assert bar > 1.2 * learn(texts, groups)[0].calibration.bar[-1]
 
 
 def test_oddity_is_the_hellinger_distance_in_the_commonest_columns(monkeypatch):
