@@ -11,6 +11,7 @@ import numpy as np
 from tests.support.corpora import load
 
 NLTK_CORPORA = Path(os.environ.get("NLTK_DATA", Path.home() / "nltk_data")) / "corpora"
+FORTUNES = Path(os.environ.get("FORTUNES", "/usr/share/games/fortunes"))
 _NO_GROUP = "", "Other", "Disputed", "Hamilton and Madison"
 _COLUMNS = {
     "historical-english": "period",
@@ -60,6 +61,12 @@ _NLTK = {"state_union": _by_president, "machado": _by_folder, "brown": _by_categ
 def untouched():
     """Those of NLTK's corpora that are at hand. They had no say in any method."""
     return [name for name in _NLTK if (NLTK_CORPORA / name).is_dir()]
+
+
+def fortunes(language):
+    paths = sorted((FORTUNES / language).glob("*"))
+    files = [p for p in paths if p.is_file() and not p.is_symlink() and p.suffix != ".dat"]
+    return [path.read_text("utf-8", "replace") for path in files]
 
 
 def delta_vectors(shares, known=None):

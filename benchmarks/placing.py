@@ -14,7 +14,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
-from benchmarks.groups import delta_vectors, labelled, untouched
+from benchmarks.groups import delta_vectors, fortunes, labelled, untouched
 from benchmarks.inputs import as_table, short_documents
 from benchmarks.timing import best_of, heading, ms, row, run_sections
 from orangecontrib.doclength import (
@@ -33,6 +33,7 @@ from tests.support.made_up import text_table
 
 SIZES = (1000, 2000, 4000, 8000, 16_000, 32_000)
 COLUMNS = (300, 1000, 3000, 5000)
+UNITS = ("words", count_words), ("letter pairs", count_ngrams)
 ANSWER_COLUMNS = "Corpus", "Groups", "Size", "Placed", "Of those, right", "None"
 ANSWER_COLUMNS += "Strangers placed", "Strangers none", "Error: members", "mixed", "box ticked"
 
@@ -209,9 +210,7 @@ def languages():
     random = np.random.default_rng(0)
     cuts = [passages(texts, np.zeros(len(texts)), size, 3, random)[0] for size in (100, *SIZES)]
     foreign = [*texts, *(passage for cut in cuts for passage in cut)]
-    for (unit, count), (groups, rounds) in product(
-        (("words", count_words), ("letter pairs", count_ngrams)), ((2, 15), (20, 3))
-    ):
+    for (unit, count), (groups, rounds) in product(UNITS, ((2, 15), (20, 3))):
         studies = (study for study, *_ in draws("novels", groups, rounds, random, count))
         kinds = np.hstack([study.placer.place(study.count(foreign)).kinds for study in studies])
         row(
@@ -221,6 +220,28 @@ def languages():
             (kinds == PLACED).sum(),
             f"{(kinds == NONE).mean():.0%}",
         )
+
+
+def close_languages():
+    """Groups are Debian's fortune files, each cut into four works."""
+    heading("Close languages", "Known", "Offered", "Unit", "Tried", "Placed")
+    random = np.random.default_rng(0)
+    for known, offered in (("cs", "pl"), ("ru", "bg"), ("es", "it")):
+        files, others = (
+            [t for t in fortunes(code) if len(t) > 20_000] for code in (known, offered)
+        )
+        if len(files) < 2 or not others:
+            continue
+        cuts = (passages(others, np.zeros(len(others)), size, 30, random) for size in (150, 1000))
+        foreign = [passage for cut, _ in cuts for passage in cut]
+        for unit, count in UNITS:
+            kinds = []
+            for groups in (2, 2, 2, 3, 5, 5):
+                chosen = random.permutation(np.array(files, object))[:groups]
+                texts = [stretch_of(t, k / 4, (k + 1) / 4) for t in chosen for k in range(4)]
+                study = Study(texts, np.arange(len(texts)) // 4, count)
+                kinds.extend(study.placer.place(study.count(foreign)).kinds)
+            row(known, offered, unit, f"{len(kinds):,}", kinds.count(PLACED))
 
 
 def federalist():
@@ -317,6 +338,7 @@ SECTIONS = {
         answers,
         mixtures,
         languages,
+        close_languages,
         federalist,
         lengths,
         other_corpora,

@@ -105,8 +105,12 @@ class TablePlacement(NamedTuple):
         low, high = finding.interval
         if low is None:
             return ""
-        upper = f"over {self.placement.overall.sizes[-1]:,}" if high is None else f"{high:,.0f}"
-        return f"The 95% interval of that length is {low:,.0f} to {upper}."
+        if high is None:
+            return (
+                f"The 95% interval of that length is {low:,.0f} to over "
+                f"{self.placement.overall.sizes[-1]:,}, so new works may never reach the target."
+            )
+        return f"The 95% interval of that length is {low:,.0f} to {high:,.0f}."
 
     def table(self, finding: Finding) -> Table:
         """The input with each document's result, carrying the length for the Filter."""
