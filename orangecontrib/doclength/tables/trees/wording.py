@@ -26,7 +26,7 @@ FIRM = f"{WELL_SUPPORTED:.0%}"
 _CITES: dict[Measure, list[Source]] = {"burrows-delta": ["burrows"], "cosine-delta": ["evert"]}
 _MEASURES: dict[Measure, str] = {
     "length-aware": "a length-aware distance (the angle between scores that allow for each {}'s "
-    "length)",
+    "length, with a share for the neighbours that two documents have in common)",
     "euclidean": "the Euclidean distance between probabilities, as in Moisl (2008),",
     "burrows-delta": "the Delta of Burrows (2002)",
     "cosine-delta": "the Cosine Delta of Evert and others (2017)",
