@@ -14,6 +14,7 @@ from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
+from benchmarks.canvas import longest_stall
 from benchmarks.groups import delta_vectors, fortunes, labelled, untouched
 from benchmarks.inputs import as_table, short_documents
 from benchmarks.timing import best_of, heading, ms, row, run_sections
@@ -28,6 +29,7 @@ from orangecontrib.doclength.core.groups.calibration import NONE, PLACED
 from orangecontrib.doclength.core.groups.documents import Documents
 from orangecontrib.doclength.core.groups.passages import stretch_of
 from orangecontrib.doclength.core.groups.placer import Placer
+from tests.support.canvas import Workflow
 from tests.support.corpora import load
 from tests.support.made_up import text_table
 
@@ -323,6 +325,19 @@ def speed():
         )
         task = f"Count and place: 1/{share} of 75 novels and 1,000 fragments"
         row(task, ms(ours), ms(peer), f"{ours / peer:.1f}")
+    with Workflow() as flow:
+        source = flow.source(None)
+        widget = flow.add(
+            "Document Placer", flow.add("Letter N-gram Counter", source, unit="words")
+        )
+        widget.set_unknown(tables[1])
+        stall, ours = longest_stall(lambda: (source.send_table(tables[0]), flow.wait()))
+    row(
+        f"The last through the widgets, stalling {ms(stall)}",
+        ms(ours),
+        ms(peer),
+        f"{ours / peer:.1f}",
+    )
     scraps = short_documents()
     counts, groups = count_ngrams(scraps), as_table(scraps, 5).Y
     test = best_of(

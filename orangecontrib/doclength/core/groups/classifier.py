@@ -199,11 +199,10 @@ def _set_works_apart(
     values: np.ndarray, works: np.ndarray, groups: np.ndarray, weights: np.ndarray
 ) -> None:
     """In place, to twice as far from their group, so that less rests on where they differ."""
-    _, firsts, works = np.unique(works, return_index=True, return_inverse=True)
-    shifts = _means(values, works, weights)
-    shifts -= _means(values, groups, weights)[groups[firsts]]
+    works = np.unique(works, return_inverse=True)[1]
+    of_works, of_groups = _means(values, works, weights), _means(values, groups, weights)
     for rows in row_blocks(values):
-        values[rows] += shifts[works[rows]]
+        values[rows] += of_works[works[rows]] - of_groups[groups[rows]]
 
 
 def _means(values: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -13,7 +13,7 @@ from .passages import CountedText, WordOrder
 
 _WORDS = 2_000
 _MOST_PAIRS = 20_000
-_BLOCK_WORDS = 1_000_000
+_BLOCK_WORDS = 500_000
 _ANY_WORD = "…"
 
 
@@ -79,7 +79,7 @@ class Pairs(NamedTuple):
             kept = np.flatnonzero(columns >= 0)
             cells = columns.take(kept), rows.take(kept // 2)
             # Built on its side, since turning it over sorts the columns in one pass.
-            counts += sp.csr_matrix((np.ones(len(kept)), cells), shape[::-1]).T
+            counts += sp.csr_matrix((np.ones(len(kept), np.int32), cells), shape[::-1]).T
         return counts
 
     def _blocks(

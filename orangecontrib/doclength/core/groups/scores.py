@@ -9,7 +9,15 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from ..matrices import Matrix, add_rows, column_sums, divide_rows, require_dense_size, row_sums
+from ..matrices import (
+    Matrix,
+    add_rows,
+    column_sums,
+    divide_rows,
+    require_dense_size,
+    row_blocks,
+    row_sums,
+)
 
 # Passages within 2% of one length share their deviations. The score of an absent word is
 # then worked out once for them all, and the work grows with the counts that are not zero.
@@ -28,7 +36,8 @@ class Scores(NamedTuple):
         """A row for each passage, in single precision."""
         require_dense_size(*self.present.shape)
         values = self.present.toarray()
-        values += self.absent[self.bands]
+        for rows in row_blocks(values):
+            values[rows] += self.absent[self.bands[rows]]
         if unit_norm:
             values /= self._divisors()
         return values
