@@ -10,10 +10,12 @@ import pytest
 from Orange.data import Table
 
 from orangecontrib.doclength import (
+    NgramCounter,
     SampleSizeThreshold,
     ShortDocumentFilter,
     methods_paragraph,
     read_folder,
+    without_texts,
 )
 from tests.support.canvas import Workflow
 
@@ -118,3 +120,15 @@ def test_a_pickled_placer():
     assert model(texts).tolist() == texts.Y.tolist()
     as_saved = [0.9997, 0.9997, 0.0006, 0.0002, 0.0003, 0.9996]
     assert model(texts, model.Probs)[:, 0] == pytest.approx(as_saved, abs=1e-4)
+
+
+@pytest.mark.filterwarnings("ignore:“þ” is frequent")
+def test_a_pickled_placer_with_pairs_of_words():
+    model = pickle.loads((SAVED.with_name("1.2.0") / "placer.pkcls").read_bytes())
+    texts = read_folder(SECOND / "texts")
+    counts = without_texts(NgramCounter(unit="words")(texts))
+    for table, as_saved in (
+        (texts, [0.9966, 0.9965, 0.0022, 0.0025, 0.002, 0.9965]),
+        (counts, [0.9969, 0.9968, 0.0018, 0.002, 0.0017, 0.9969]),
+    ):
+        assert model(table, model.Probs)[:, 0] == pytest.approx(as_saved, abs=1e-4)
