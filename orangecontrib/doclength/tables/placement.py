@@ -108,7 +108,7 @@ class TablePlacement(NamedTuple):
         if high is None:
             return (
                 f"The 95% interval of that length is {low:,.0f} to over "
-                f"{self.placement.overall.sizes[-1]:,}, so new works may never reach the target."
+                f"{self.placement.overall.sizes[-1]:,}, so more works are needed to be sure."
             )
         return f"The 95% interval of that length is {low:,.0f} to {high:,.0f}."
 
