@@ -121,7 +121,9 @@ class OWDocumentPlacer(FrequencyWidget):
             placing = place(
                 source, groups, unknown, learner.closed, progress=stage(progress, 0, 0.7)
             )
-            model = PlacerModel(*placing[:4], stage(progress, 0.7, 1))
+            model = PlacerModel(
+                source, placing.known, placing.groups, placing.placer, stage(progress, 0.7, 1)
+            )
             return _outcome(placing, learner, model)
 
         return run

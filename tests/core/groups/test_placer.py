@@ -6,8 +6,9 @@ from sklearn.linear_model import Ridge
 from orangecontrib.doclength import count_words
 from orangecontrib.doclength.core.groups import classifier
 from orangecontrib.doclength.core.groups.calibration import NONE, PLACED, UNSURE, Answers
-from orangecontrib.doclength.core.groups.classifier import Classifier, Examples, Plain
+from orangecontrib.doclength.core.groups.classifier import Classifier, Examples
 from orangecontrib.doclength.core.groups.documents import Documents
+from orangecontrib.doclength.core.groups.familiarity import Plain, commonness_of
 from orangecontrib.doclength.core.groups.placer import Course, Placer
 from tests.support.authors import WORDS, learn, learnt, work, works
 from tests.support.corpora import load
@@ -103,7 +104,7 @@ def test_a_group_of_many_rare_words_finds_its_own_texts_familiar():
 
 
 def test_usual_commonness_leaves_each_occurrence_out():
-    _, usual = classifier._commonness(sp.csr_matrix([[7.0, 2, 1]]), np.array([10.0]), 0)
+    _, usual = commonness_of(sp.csr_matrix([[7.0, 2, 1]]), np.array([10.0]), 0)
     assert usual == pytest.approx(0.7 * np.log(0.6e5) + 0.2 * np.log(0.1e5), abs=0.01)
 
 

@@ -6,9 +6,10 @@ import numpy as np
 import scipy.linalg
 import scipy.sparse as sp
 
-from ..matrices import Matrix, add_rows, column_sums, divide_rows, row_blocks, row_sums
+from ..matrices import Matrix, add_rows, column_sums, divide_rows, row_blocks
 from ..progress import Progress, no_progress, stage
 from .documents import Documents
+from .familiarity import LEAST_COMMONNESS, Plain, commonness_of
 from .scores import Scores, Scoring, bursts_within
 
 MOST_COLUMNS = 25_000
@@ -26,10 +27,6 @@ _PAIR_EMPHASIS = 0.6
 _BLOCK_CELLS = 1_000_000
 _MOST_READ = 200
 _COMMONEST = 150
-# So low that rare words count too: related languages share their commonest ones.
-_RARE_SHARE = 1e-5
-# For a group that has none of the counted columns.
-_LEAST_COMMONNESS = 1e-3
 
 
 class Examples(NamedTuple):
@@ -42,22 +39,6 @@ class Examples(NamedTuple):
 
     def where(self, rows: np.ndarray) -> "Examples":
         return Examples(*(values[rows] for values in self))
-
-
-class Plain(NamedTuple):
-    """The table's own columns, the first `width`. They alone make a text familiar.
-
-    Not those that occur `rarest` times or less, about where the list was cut off. They may be
-    in the table only thanks to a held-out text, which would seem more familiar than new ones.
-    """
-
-    width: int
-    rarest: float
-
-    @classmethod
-    def of(cls, examples: Examples, width: int) -> "Plain":
-        totals = column_sums(examples.counts)[:width]
-        return cls(width, totals[totals > 0].min(initial=totals.max()))
 
 
 class Readings(NamedTuple):
@@ -138,7 +119,7 @@ class Classifier(NamedTuple):
 
         totals = np.bincount(groups, lengths, group_count)
         by_group = sp.csr_matrix(add_rows(counts, groups, group_count) @ sp.diags(1.0 * is_plain))
-        familiar = _commonness(by_group, totals, plain.rarest)
+        familiar = commonness_of(by_group, totals, plain.rarest)
         slopes = _ridge(values, targets)
         nearness = _nearness(targets[:, totals > 0], (values @ slopes)[:, totals > 0])
         return cls(columns, measure, slopes, *familiar, -centre @ slopes, nearness)
@@ -163,7 +144,7 @@ class Classifier(NamedTuple):
             oddity[rows] = np.linalg.norm(np.sqrt(shares) - np.sqrt(means[commonest]), axis=1)
         scores += self.intercepts
         scores[:, ~self.is_learnt] = -np.inf
-        commonness += _LEAST_COMMONNESS
+        commonness += LEAST_COMMONNESS
         familiarity = commonness / self.usual_commonness[scores.argmax(1)]
         return Readings(scores, familiarity, oddity, lengths)
 
@@ -209,20 +190,6 @@ def _means(values: np.ndarray, codes: np.ndarray, weights: np.ndarray) -> np.nda
     """The weighted mean of the rows with each code."""
     shares = (weights / np.bincount(codes, weights)[codes]).astype(values.dtype)
     return sp.csr_matrix((shares, (codes, np.arange(len(codes))))) @ values
-
-
-def _commonness(
-    counts: sp.csr_matrix, totals: np.ndarray, rarest: float
-) -> tuple[np.ndarray, np.ndarray]:
-    """Of each column, and its mean in each group: zero for a group with no text."""
-    profiles = sp.csr_matrix(divide_rows(counts, totals))
-    centre, spare = column_sums(profiles), column_sums(counts) - rarest
-    unit = (centre.sum() or 1) * _RARE_SHARE
-    # No occurrence vouches for itself, or a group with many rare features would expect too much.
-    elsewhere = centre[profiles.indices] - 1 / np.repeat(totals, np.diff(profiles.indptr))
-    profiles.data *= np.log1p(elsewhere.clip(0) / unit) * (spare[profiles.indices] > 1)
-    usual = np.where(totals > 0, row_sums(profiles) + _LEAST_COMMONNESS, 0)
-    return np.log1p(centre / unit) * (spare > 0), usual
 
 
 def _shared_columns(examples: Examples) -> np.ndarray:

@@ -6,8 +6,9 @@ import numpy as np
 
 from ..errors import InputError
 from ..progress import Progress, stage
-from .classifier import MOST_PASSAGES, Classifier, Examples, Plain, Readings
+from .classifier import MOST_PASSAGES, Classifier, Examples, Readings
 from .documents import Documents
+from .familiarity import Plain
 from .leaning import Leaning, measure_offsets
 
 _PASSAGE_SIZES = 500, 5_000
@@ -91,7 +92,7 @@ def hold_out(
     source_folds = _folds(known, 10 if len(examples.lengths) <= _FEW_PASSAGES else 5, random)
     folds = source_folds[known.sources]
 
-    plain = Plain.of(examples, known.width)
+    plain = Plain.of(examples.counts, known.width)
     classifiers, growths = [], np.zeros((2, known.group_count))
     members = np.unique([known.groups, known.sources], axis=1)
     for fold in range(folds.max() + 1):

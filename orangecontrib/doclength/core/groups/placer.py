@@ -11,10 +11,11 @@ from ..limits import MAX_PLACEMENT_CELLS, MAX_PLACEMENT_GROUPS
 from ..matrices import add_rows
 from ..progress import Progress, no_progress, stage
 from .calibration import PLACED, Answers, Calibration, stranger_bars
-from .classifier import Classifier, Plain
+from .classifier import Classifier
 from .curves import Curve, are_right, curve_of
 from .documents import Documents
 from .expected import as_new_works, with_all_sources
+from .familiarity import Plain
 from .holdout import Known, hold_out
 from .leaning import Leaning
 from .pairs import Pairs
@@ -114,7 +115,7 @@ class Placer:
         trial = hold_out(known, examples, longest_share, seed, stage(progress, 0.15, 0.85))
         expected = with_all_sources(trial)
         members = list(map(as_new_works, expected)) if trial.within_works else expected
-        classifier = Classifier.fit(examples, group_count, Plain.of(examples, known.width))
+        classifier = Classifier.fit(examples, group_count, Plain.of(examples.counts, known.width))
         bars = stranger_bars(trial, classifier.nearness, float(np.median(examples.lengths)))
         calibration = Calibration.fit(members, bars)
         progress(0.9)
