@@ -113,15 +113,15 @@ class Classifier(NamedTuple):
         _set_works_apart(values, sources * group_count + groups, groups, weights)
         targets = (groups[:, None] == np.arange(group_count)).astype(np.float32)
         centre = weights @ values / len(weights)
-        for side in (values, targets):
-            side -= weights @ side / len(weights)
+        for side, mean in ((values, centre), (targets, weights @ targets / len(weights))):
+            side -= mean
             side *= np.sqrt(weights)[:, None]
 
         totals = np.bincount(groups, lengths, group_count)
         by_group = sp.csr_matrix(add_rows(counts, groups, group_count) @ sp.diags(1.0 * is_plain))
         familiar = commonness_of(by_group, totals, plain.rarest)
-        slopes = _ridge(values, targets)
-        nearness = _nearness(targets[:, totals > 0], (values @ slopes)[:, totals > 0])
+        slopes, residuals = _ridge(values, targets)
+        nearness = _nearness(targets[:, totals > 0], residuals[:, totals > 0])
         return cls(columns, measure, slopes, *familiar, -centre @ slopes, nearness)
 
     @property
@@ -160,7 +160,8 @@ class Classifier(NamedTuple):
         cut = documents.cut(longest, _MOST_READ, stage(progress, 0, 0.5))
         parts = self.read(cut.counts, cut.lengths, stage(progress, 0.5, 1))
         is_unlearnt = ~self.is_learnt
-        values = np.column_stack([np.where(is_unlearnt, 0, parts.scores), *parts[1:3]])
+        learnt = np.where(is_unlearnt, 0, parts.scores)
+        values = np.column_stack([learnt, parts.familiarity, parts.oddity])
         size = len(documents.lengths)
         sums = add_rows(values * cut.lengths[:, None], cut.documents, size)
         means = divide_rows(sums, np.bincount(cut.documents, cut.lengths, size))
@@ -216,21 +217,23 @@ def _pooled(examples: Examples) -> Examples:
     return Examples(*sums, groups[firsts], sources[firsts])
 
 
-def _nearness(targets: np.ndarray, fitted: np.ndarray) -> float:
+def _nearness(targets: np.ndarray, residuals: np.ndarray) -> float:
     """The mean over the groups. As for one left-out row, the residuals give it with no new fit."""
     if targets.shape[1] < 3:
         return 0
-    products = targets.T @ (targets - fitted)
+    products = targets.T @ residuals
     shares = -products / products.diagonal()[:, None]
     return float(shares.max(1).mean() - 1 / (len(shares) - 1))
 
 
-def _ridge(values: np.ndarray, targets: np.ndarray) -> np.ndarray:
-    """Solved on the shorter side of the matrix."""
+def _ridge(values: np.ndarray, targets: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The slopes and the residuals. Solved on the shorter side of the matrix."""
     is_wide = values.shape[0] < values.shape[1]
     products = values @ values.T if is_wide else values.T @ values
     products[np.diag_indices_from(products)] += _PENALTY
     factor = scipy.linalg.cho_factor(products.T, overwrite_a=True, check_finite=False)
     if is_wide:
-        return values.T @ scipy.linalg.cho_solve(factor, targets)
-    return scipy.linalg.cho_solve(factor, values.T @ targets)
+        by_row = scipy.linalg.cho_solve(factor, targets)
+        return values.T @ by_row, _PENALTY * by_row
+    slopes = scipy.linalg.cho_solve(factor, values.T @ targets)
+    return slopes, targets - values @ slopes

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import scipy.sparse as sp
 
-from ..matrices import most_frequent
+from ..matrices import add_rows, most_frequent
 from ..progress import Progress, no_progress, stage
 from .documents import Documents
 from .passages import CountedText, WordOrder
@@ -72,15 +72,17 @@ class Pairs(NamedTuple):
     def _counts(self, order: WordOrder, progress: Progress) -> sp.csr_matrix:
         columns_of_keys = np.full(self._ranks**2 + 1, -1, np.int32)
         columns_of_keys[self.keys] = self.width + np.arange(len(self.keys))
-        shape = len(order.lengths), self.width + len(self.keys)
-        counts = sp.csr_matrix(shape)
+        width = self.width + len(self.keys)
+        parts, owners = [sp.csr_matrix((0, width))], [np.arange(0)]
         for rows, words, keys in self._blocks(order, progress):
             columns = np.column_stack([words, columns_of_keys.take(keys)]).ravel()
             kept = np.flatnonzero(columns >= 0)
-            cells = columns.take(kept), rows.take(kept // 2)
+            cells = columns.take(kept), rows.take(kept // 2) - rows[0]
+            owners.append(np.arange(rows[0], rows[-1] + 1))
             # Built on its side, since turning it over sorts the columns in one pass.
-            counts += sp.csr_matrix((np.ones(len(kept), np.int32), cells), shape[::-1]).T
-        return counts
+            part = sp.csr_matrix((np.ones(len(kept), np.int32), cells), (width, len(owners[-1])))
+            parts.append(part.T.tocsr())
+        return add_rows(sp.vstack(parts, "csr"), np.concatenate(owners), len(order.lengths))
 
     def _blocks(
         self, order: WordOrder, progress: Progress
