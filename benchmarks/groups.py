@@ -55,12 +55,36 @@ def _by_category(folder):
     return [re.sub(r"/\S+", "", (folder / name).read_text()) for name in names], labels
 
 
-_NLTK = {"state_union": _by_president, "machado": _by_folder, "brown": _by_category}
+def _by_inaugurated(folder):
+    namesakes = {"1797", "1825", "1841", "1889", "1905", "1989"}
+    paths = [path for path in sorted(folder.glob("*.txt")) if path.name[:4] not in namesakes]
+    return [path.read_text("latin-1") for path in paths], [path.stem[5:] for path in paths]
 
 
-def untouched():
-    """Those of NLTK's corpora that are at hand. They had no say in any method."""
-    return [name for name in _NLTK if (NLTK_CORPORA / name).is_dir()]
+def _by_author(folder):
+    paths = sorted(folder.glob("*.txt"))
+    return [path.read_text("latin-1") for path in paths], [p.stem.split("-")[0] for p in paths]
+
+
+def _by_only_topic(folder):
+    lines = [line.split() for line in (folder / "cats.txt").read_text().splitlines()]
+    names, labels = zip(*(line for line in lines if len(line) == 2), strict=True)
+    return [(folder / name).read_text("latin-1") for name in names], labels
+
+
+_NLTK = {
+    "state_union": _by_president,
+    "machado": _by_folder,
+    "brown": _by_category,
+    "inaugural": _by_inaugurated,
+    "gutenberg": _by_author,
+    "reuters": _by_only_topic,
+}
+
+
+def at_hand(*names):
+    """Those of these corpora of NLTK's that are installed."""
+    return [name for name in names if (NLTK_CORPORA / name).is_dir()]
 
 
 def fortunes(language):

@@ -15,7 +15,7 @@ from sklearn.preprocessing import normalize
 from sklearn.svm import LinearSVC
 
 from benchmarks.canvas import longest_stall
-from benchmarks.groups import delta_vectors, fortunes, labelled, untouched
+from benchmarks.groups import at_hand, delta_vectors, fortunes, labelled
 from benchmarks.inputs import as_table, short_documents
 from benchmarks.timing import best_of, heading, ms, row, run_sections
 from orangecontrib.doclength import (
@@ -33,6 +33,7 @@ from tests.support.canvas import Workflow
 from tests.support.corpora import load
 from tests.support.made_up import text_table
 
+UNTOUCHED = at_hand("state_union", "machado", "brown")
 SIZES = (1000, 2000, 4000, 8000, 16_000, 32_000)
 COLUMNS = (300, 1000, 3000, 5000)
 UNITS = ("words", count_words), ("letter pairs", count_ngrams)
@@ -293,15 +294,15 @@ def length_rows(name, deals=6):
 def lengths():
     title = "Placement Test's length: right on new works (median length; runs of 18 with one)"
     heading(title, "Corpus", "70%", "80%", "90%", "95%")
-    for name in ("novels", "latin", "old-english-poems", "federalist", *untouched()):
+    for name in ("novels", "latin", "old-english-poems", "federalist", *UNTOUCHED):
         length_rows(name)
 
 
 def untouched_corpora():
-    for name in untouched():
+    for name in UNTOUCHED:
         share_right(f"{name}, words", name, (500, 1000, 2000, 4000, 8000))
     heading("Answers, on words", *ANSWER_COLUMNS)
-    for name, groups in product(untouched(), (5, 2)):
+    for name, groups in product(UNTOUCHED, (5, 2)):
         answer_rows(name, groups, 18, (2000, 8000))
 
 

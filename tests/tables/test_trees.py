@@ -56,8 +56,9 @@ def test_a_fragment_between_two_groups_is_listed_with_both():
     for seed in range(1, 30):
         fragment = written([chances.mean(0)], [60], seed)
         tree = document_tree(counts_of([*two_authors(), *fragment]), resamples=50)
-        sizes = tree.linkage[:, 3]
-        if tree.exact_support[(sizes == 6) | (sizes == 7)].min() < 0.6 and tree.wanderers:
+        sizes, has_threshold = tree.linkage[:, 3], tree._tree.material.threshold
+        least = tree.exact_support[(sizes == 6) | (sizes == 7)].min()
+        if least < 0.6 and tree.wanderers and has_threshold:
             break
     else:
         pytest.fail("no fragment wandered")

@@ -8,21 +8,18 @@ from scipy.cluster import hierarchy
 from scipy.spatial.distance import pdist, squareform
 from scipy.stats import chi2_contingency
 from sklearn.metrics import adjusted_rand_score
-from sklearn.metrics.pairwise import cosine_similarity
-from sklearn.preprocessing import normalize
 
-from orangecontrib.doclength import InputError, LimitError, count_words
+from orangecontrib.doclength import InputError, LimitError
 from orangecontrib.doclength.core import limits
 from orangecontrib.doclength.core.groups.documents import Documents
 from orangecontrib.doclength.core.groups.scores import bursts_within
-from orangecontrib.doclength.core.groups.trees import angles, vectors
-from orangecontrib.doclength.core.groups.trees.angles import distances_of
+from orangecontrib.doclength.core.groups.trees import angles, length_aware
 from orangecontrib.doclength.core.groups.trees.growing import GrownTree, TreeOptions
 from orangecontrib.doclength.core.groups.trees.stretches import draw_stretches
 from orangecontrib.doclength.core.groups.trees.vectors import score_documents
 from tests.support.made_up import log_uniform
 
-from .made_up import grown, habits, written
+from .made_up import WORDS, grown, habits, written
 
 MEASURES = ["length-aware", "euclidean", "burrows-delta", "cosine-delta"]
 
@@ -76,37 +73,15 @@ def test_a_topic_that_comes_and_goes_within_texts_is_discounted():
         chances = np.where(on_topic[:, None], own * topic / habits(1, 0)[0], own)
         texts.append(" ".join(written(chances / chances.sum(1, keepdims=True), [1000] * 8, row)))
 
-    def authors_over_topics(tree):
-        apart = tree.distances
+    def authors_over_topics(apart):
         return apart[0::2, 1::2].mean() / apart[:6, 6:].mean()
 
-    assert authors_over_topics(grown(texts)) > authors_over_topics(grown(texts, False)) + 0.05
+    def in_habits(tree):
+        return squareform(pdist(tree._measure._habits[np.argsort(tree._order)]))
 
-
-def test_distances_are_angles_with_a_share_for_the_company_kept():
-    points = np.random.default_rng(0).normal(size=(12, 40)) + np.arange(12)[:, None] % 3 * 0.5
-    units = normalize(normalize(points) - normalize(points).mean(0))
-    links = cosine_similarity(units @ units.T).clip(0) ** 2 * (1 - np.eye(12))
-    links += np.diag(links.max(1))
-    step = links / np.sqrt(np.outer(links.sum(1), links.sum(1)))
-    joined = np.hstack([units, 0.2**0.5 * normalize(step @ step)]) / 1.2**0.5
-    assert distances_of(points @ points.T) == pytest.approx(pdist(joined), abs=1e-4)
-
-
-def test_company_finds_groups_that_single_pairs_hardly_show(monkeypatch):
-    groups = np.repeat(range(3), [30, 14, 8])
-
-    def found():
-        scores = []
-        for random in map(np.random.default_rng, range(20)):
-            points = 0.24 * random.normal(size=(3, 600))[groups] + random.normal(size=(52, 600))
-            linkage = hierarchy.linkage(distances_of(points @ points.T), "ward")
-            scores.append(adjusted_rand_score(groups, hierarchy.fcluster(linkage, 3, "maxclust")))
-        return np.mean(scores)
-
-    with_company = found()
-    monkeypatch.setattr(angles, "_COMPANY", 0)
-    assert with_company > found() + 0.05
+    with_text, alone = grown(texts), grown(texts, False)
+    assert authors_over_topics(with_text.distances) > authors_over_topics(alone.distances) + 0.05
+    assert authors_over_topics(in_habits(with_text)) > authors_over_topics(in_habits(alone)) + 0.2
 
 
 def test_bursts_are_chi_squared_over_its_degrees_of_freedom():
@@ -117,26 +92,46 @@ def test_bursts_are_chi_squared_over_its_degrees_of_freedom():
     assert found == pytest.approx([1, uneven.statistic / uneven.dof], rel=1e-3)
 
 
-def test_frequent_and_even_words_count_for_more(monkeypatch):
-    texts = written(habits(6), [3000] * 6)
-    texts[0] += " burst" * 40
-    counted = count_words(texts)
-    documents = Documents(counted.matrix, counted.lengths, counted.passages(texts))
-    emphasized = score_documents(documents, id)[0][0]
-    monkeypatch.setattr(vectors, "_FREQUENCY_POWER", 0)
-    monkeypatch.setattr(vectors, "_BURST_POWER", 0)
-    emphasis, burst = (
-        emphasized / score_documents(documents, id)[0][0],
-        counted.features.index("burst"),
-    )
-    assert emphasis[:10].mean() > 1.5 * emphasis[-100:].mean()
-    assert emphasis[burst] < emphasis[burst + 1] / 3
+def test_bursty_words_count_for_less_the_longer_a_document_is():
+    shares, bursts = np.array([0.05, 0.0001, 0.0001]), np.array([1, 1, 9])
+    frequent, even, bursty = length_aware._emphasis(shares, bursts, np.array([0, 8, 1e9])).T
+    assert (frequent > even).all()
+    assert bursty / even == pytest.approx([1, 1 / 5, 1 / 9])
+
+
+def test_names_that_come_in_bursts_hardly_join_long_documents(monkeypatch):
+    texts = written(habits(16, strength=0), [20_000] * 16)
+    for row in range(16):
+        words = np.array(texts[row].split(), object).reshape(8, -1)
+        words[:, :250] = np.tile(WORDS[row // 2 * 40 :][:40].reshape(8, 5), 50).astype(object) + "z"
+        texts[row] = " ".join(words.ravel())
+
+    def lead_of_pairs():
+        apart = grown(texts).distances
+        return apart[:8, 8:].mean() - apart[0::2, 1::2].diagonal().mean()
+
+    heeded = lead_of_pairs()
+    monkeypatch.setattr(length_aware, "_HALF_WAY_PASSAGES", np.inf)
+    assert heeded < lead_of_pairs() / 5
+
+
+def test_the_commonest_words_tell_authors_apart_where_subjects_differ_more(monkeypatch):
+    authors, scores = np.repeat([0, 1], [22, 10]), {}
+    draws = []
+    for seed in range(4):
+        chances = habits(8, strength=0.2, seed=seed)[np.arange(32) % 8]
+        chances[:, :60] = habits(2, strength=0.13, seed=seed)[authors, :60]
+        draws.append(written(chances / chances.sum(1, keepdims=True), [2000] * 32, seed))
+    for weight in (angles._COMPANY_IN_HABITS, 0):
+        monkeypatch.setattr(angles, "_COMPANY_IN_HABITS", weight)
+        scores[bool(weight)] = np.mean([agreement(grown(texts), authors) for texts in draws])
+    assert scores[True] > scores[False] + 0.2
 
 
 def test_fragments_of_one_source_score_like_long_documents_on_average():
     counts = np.random.default_rng(0).multinomial([100] * 200 + [5000] * 20, habits(1, 0)[0])
     sample = Documents(sp.csr_matrix(counts, dtype=float), counts.sum(1), None)
-    scores, _ = score_documents(sample, lambda _: None)
+    scores = score_documents(sample, lambda _: None).vectors
     assert scores[:200].mean() == pytest.approx(scores[200:].mean(), abs=0.03)
 
 
@@ -152,6 +147,13 @@ def test_resampling_varies_distances_about_as_much_as_new_samples_do():
     resampled = tree._measure.resampler(lambda _: None)
     again = [resampled(draw_stretches(16, random)) for _ in range(50)]
     assert 0.8 < np.std(again, 0).mean() / np.std(fresh, 0, ddof=1).mean() < 1.6
+
+
+def test_resampled_habits_stray_as_far_as_chance_sets_documents_from_their_mean(monkeypatch):
+    measure = grown(written(habits(40, strength=0), [5000] * 40), False)._measure
+    monkeypatch.setattr(length_aware, "distances_of", lambda _, habits, __: habits)
+    again = measure.resampler(id)(draw_stretches(40, np.random.default_rng(0)))
+    assert np.std(again - measure._habits) == pytest.approx(np.std(measure._habits), rel=0.15)
 
 
 @pytest.mark.parametrize("measure", MEASURES)

@@ -8,13 +8,17 @@ import numpy as np
 from ...matrices import column_sums, divide_rows, row_sums
 from ...progress import Progress, stage
 from ..documents import Documents
-from .angles import ROUNDING, distances_of
-from .stretches import STRETCHES, Resampler
+from .angles import ROUNDING, distances_of, pick_landmarks
+from .stretches import STRETCHES, Resampler, noise_of
+from .topics import shrink_topics
 from .vectors import passages_long, score_documents
 
 _MOST_COLUMNS = 4_000
 _FEW_DOCUMENTS, _LEAST_AMONG_FEW = 16, 5
-_TOPICS = 30
+_HABITS = 60
+_FREQUENCY_POWER, _BURST_POWER_IN_HABITS = 0.04, 1.5
+# In documents of so many passages, burstiness counts half as much as in endless ones.
+_HALF_WAY_PASSAGES = 8
 _BLOCK_ROWS = 500
 
 
@@ -38,39 +42,69 @@ def telling_columns(documents: Documents) -> np.ndarray:
 
 
 class LengthAware:
-    """A document is a vector, which each of its stretches pulls a little way."""
+    """A document is a vector, which each of its stretches pulls a little way.
+
+    Its habits are a second, short vector, of the commonest columns alone.
+    """
 
     def __init__(self, documents: Documents, progress: Progress) -> None:
-        vectors, self._pulls = score_documents(documents, stage(progress, 0, 0.6))
-        if documents.text is not None:
+        vectors, pulls, shares, bursts = score_documents(documents, stage(progress, 0, 0.6))
+        weights = (documents.lengths / documents.lengths.sum()).astype(np.float32)
+        vectors -= weights @ vectors
+        habits, habit_pulls = vectors[:, :_HABITS].copy(), pulls[..., :_HABITS].copy()
+        if bursts is not None:
+            passages = passages_long(documents)
             # A scrap's few words would pass for a topic, and all scraps look alike without them.
-            say = np.minimum(passages_long(documents), 1)
-            _shrink_topics(vectors, self._pulls, say, stage(progress, 0.6, 0.8))
-        weights = documents.lengths / documents.lengths.sum()
-        vectors -= weights.astype(np.float32) @ vectors
-        self._vectors = vectors
+            say = np.minimum(passages, 1)
+            _emphasize(habits, habit_pulls, bursts[None, :_HABITS] ** -_BURST_POWER_IN_HABITS)
+            shrink_topics(habits, habit_pulls, say)
+            _emphasize(vectors, pulls, _emphasis(shares, bursts, passages))
+            shrink_topics(vectors, pulls, say, stage(progress, 0.6, 0.8))
+            vectors -= weights @ vectors
+        self._vectors, self._pulls = vectors, pulls
+        self._habits, self._habit_pulls = habits, habit_pulls
+        self._landmarks = pick_landmarks(documents.lengths)
         # The centre holds the long documents' own noise, which would set them against all
         # others. Adding it to every product undoes that.
         self._products = _times(vectors, vectors, float, stage(progress, 0.8, 1))
-        self._products += weights**2 @ _squared_norms(self._pulls)
+        self._products += weights**2 @ noise_of(pulls)
 
     def distances(self) -> np.ndarray:
-        return distances_of(self._products.copy())
+        return distances_of(self._products.copy(), self._habits, self._landmarks)
 
     def resampler(self, progress: Progress) -> Resampler:
         """To first order: the products of two pulls would count the noise a second time."""
         size = len(self._vectors)
         rows = self._pulls.reshape(size * STRETCHES, -1)
         changes = _times(rows, self._vectors, np.float32, progress).reshape(size, STRETCHES, size)
-        squares = np.maximum(self._products.diagonal(), ROUNDING)
+        single = self._products.astype(np.float32)
+        squares = np.maximum(single.diagonal(), ROUNDING)
 
         def resampled(weights: np.ndarray) -> np.ndarray:
-            moves = ((weights[:, None, :] - 1).astype(np.float32) @ changes)[:, 0]
+            extra = (weights[:, None, :] - 1).astype(np.float32)
+            moves = (extra @ changes)[:, 0]
             # A move along a document's own vector changes no angle.
-            products = self._products * (0.5 - moves.diagonal() / squares)[:, None] + moves
-            return distances_of(products + products.T)
+            products = single * (0.5 - moves.diagonal() / squares)[:, None] + moves
+            habits = self._habits + (extra @ self._habit_pulls)[:, 0]
+            return distances_of(products + products.T, habits, self._landmarks)
 
         return resampled
+
+
+def _emphasis(shares: np.ndarray, bursts: np.ndarray, passages: np.ndarray) -> np.ndarray:
+    """For each document and column. Frequent and even columns depend least on the subject.
+
+    A short document cannot spare the bursty ones, since chance is what misleads there.
+    """
+    heed = passages / (passages + _HALF_WAY_PASSAGES)
+    return shares**_FREQUENCY_POWER / (1 + np.outer(heed, bursts - 1))
+
+
+def _emphasize(vectors: np.ndarray, pulls: np.ndarray, weights: np.ndarray) -> None:
+    """In place. The greatest weight is 1, so that no vector sinks to rounding error."""
+    weights = (weights / weights.max()).astype(np.float32)
+    vectors *= weights
+    pulls *= weights[:, None]
 
 
 def _times(rows: np.ndarray, others: np.ndarray, kind: type, progress: Progress) -> np.ndarray:
@@ -79,35 +113,3 @@ def _times(rows: np.ndarray, others: np.ndarray, kind: type, progress: Progress)
         progress(start / len(rows))
         products[start : start + _BLOCK_ROWS] = rows[start : start + _BLOCK_ROWS] @ others.T
     return products
-
-
-def _squared_norms(pulls: np.ndarray) -> np.ndarray:
-    return np.einsum("dsc,dsc->d", pulls, pulls)
-
-
-def _shrink_topics(
-    vectors: np.ndarray, pulls: np.ndarray, say: np.ndarray, progress: Progress
-) -> None:
-    """In place: shrinks the directions in which the stretches of one document differ most."""
-    rows = pulls.reshape(-1, pulls.shape[2])
-    # Far fewer directions than stretches, or the doubt that resampling shows would shrink too.
-    topics = min(_TOPICS, len(vectors), rows.shape[1] // 4)
-    norms = _squared_norms(pulls)
-    if not topics or not norms.any():
-        return
-    by_document = say.astype(np.float32) / np.where(norms > 0, norms, np.inf)
-    weights = np.repeat(by_document, STRETCHES)[:, None]
-    random = np.random.default_rng(0)
-    basis = random.standard_normal((rows.shape[1], 2 * topics), np.float32)
-    for step in range(4):
-        progress(step / 5)
-        basis = np.linalg.qr(rows.T @ (weights * (rows @ basis)))[0]
-    along = rows @ basis
-    variances, turns = np.linalg.eigh(along.T @ (weights * along))
-    directions = basis @ turns[:, -topics:]
-    usual = float(say[norms > 0].sum()) / min(rows.shape)
-    losses = 1 - np.sqrt(usual / (usual + np.maximum(variances[-topics:], 0)))
-    vectors -= (vectors @ directions * losses) @ directions.T
-    for start in range(0, len(rows), _BLOCK_ROWS):
-        block = rows[start : start + _BLOCK_ROWS]
-        block -= (block @ directions * losses) @ directions.T

@@ -42,3 +42,8 @@ def draw_stretches(documents: int, random: np.random.Generator) -> np.ndarray:
     """A weight for each stretch, 1 on average, by drawing with replacement."""
     drawn = stretches_drawn(documents)
     return random.multinomial(drawn, [1 / STRETCHES] * STRETCHES, documents) * (STRETCHES / drawn)
+
+
+def noise_of(pulls: np.ndarray) -> np.ndarray:
+    """The squared distance by which chance moves each document's vector."""
+    return np.einsum("dsc,dsc->d", pulls, pulls)

@@ -1,5 +1,7 @@
 """A document as the mean score of its passages, and the pull of each stretch on that mean."""
 
+from typing import NamedTuple
+
 import numpy as np
 import scipy.sparse as sp
 from scipy.special import gammaln, xlogy
@@ -13,10 +15,20 @@ from .stretches import STRETCHES, cut_pieces, summing
 _PASSAGE_CHARACTERS = 4_000
 _MOST_PASSAGES = 32 * STRETCHES
 _BLOCK_DOCUMENTS = 50
-# Frequent and evenly spread columns depend least on what a text is about.
-_FREQUENCY_POWER, _BURST_POWER = 0.15, 0.65
 # A column expected more often than this in a passage scores about zero on average.
 _RARE, _MOST_OF_RARE = 8, 24
+
+
+class Scored(NamedTuple):
+    """Each document's mean score, and what each of its stretches adds to that.
+
+    For each column, its share of the corpus and, if there are texts, its burstiness.
+    """
+
+    vectors: np.ndarray
+    pulls: np.ndarray
+    shares: np.ndarray
+    bursts: np.ndarray | None
 
 
 def passages_long(documents: Documents) -> np.ndarray:
@@ -34,8 +46,7 @@ def _passage_numbers(documents: Documents) -> np.ndarray:
     return np.where(wanted < STRETCHES, few, many).astype(np.intp)
 
 
-def score_documents(documents: Documents, progress: Progress) -> tuple[np.ndarray, np.ndarray]:
-    """Each document's mean score, and what each of its stretches adds to that."""
+def score_documents(documents: Documents, progress: Progress) -> Scored:
     numbers = _passage_numbers(documents)
     pieces = np.maximum(numbers, STRETCHES)
     piece_counts, piece_lengths = cut_pieces(
@@ -72,12 +83,10 @@ def score_documents(documents: Documents, progress: Progress) -> tuple[np.ndarra
         means[inside] += change / np.repeat(numbers[block], STRETCHES)[inside, None]
         pulls[block] = means.reshape(pulls[block].shape)
         pulls[block] -= pulls[block].mean(1, keepdims=True)
+    bursts = None
     if documents.text is not None:
         bursts = bursts_within(piece_counts, piece_lengths, np.repeat(range(len(pieces)), pieces))
-        emphasis = (scoring.mean**_FREQUENCY_POWER / bursts**_BURST_POWER).astype(np.float32)
-        vectors *= emphasis
-        pulls *= emphasis
-    return vectors, pulls
+    return Scored(vectors, pulls, scoring.mean, bursts)
 
 
 def _mean_scores(
