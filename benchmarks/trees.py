@@ -33,7 +33,6 @@ UNITS = {
     "4-grams": CountingOptions(4, "marked"),
 }
 DRAWS = 40
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 DELTA_COLUMNS = 100, 200, 300, 500, 1000, 2000, 3000
 
 
@@ -77,11 +76,11 @@ def of_one_length(corpus, random, size=3_000):
 
 
 def only_lengths(corpus, random):
-    """Each document keeps its length and its label, and gets sentences from anywhere."""
+    """Each document keeps its label and its number of words, which it gets from anywhere."""
     texts, labels = most_of(corpus, random)
-    pool = random.permutation(np.array(_SENTENCE_END.split(" ".join(texts)), object))
-    ends, wanted = np.cumsum([len(s) + 1 for s in pool]), np.cumsum([len(t) + 1 for t in texts])
-    return [" ".join(part) for part in np.split(pool, np.searchsorted(ends, wanted[:-1]))], labels
+    pool = random.permutation(" ".join(texts).split())
+    ends = np.cumsum([len(text.split()) for text in texts])
+    return [" ".join(part) for part in np.split(pool, ends[:-1])], labels
 
 
 def in_quarters(corpus):
@@ -114,7 +113,7 @@ def author_tests():
         "Latin, excerpts of mixed length": partial(mixed, latin, longest=50_000),
         "Old English poems, by collection": partial(most_of, labelled("old-english-poems")),
         "5 Old English poems in 60 pieces": cut_poems,
-        **whole_and_mixed("state_union"),
+        **whole_and_mixed("state_union", "inaugural"),
     }
 
 
@@ -143,7 +142,7 @@ def subject_tests():
     return {
         "Grimm's tales, by kind": partial(most_of, tales),
         "The same, cut to one length": partial(of_one_length, tales),
-        "The same lengths, sentences shuffled": partial(only_lengths, tales),
+        "The same lengths, words shuffled": partial(only_lengths, tales),
         "Book excerpts, for adults or children": partial(most_of, bundled("book-excerpts")),
         **{
             f"5 {name} in 60 pieces": partial(cut_up, texts, least=30_000)
@@ -156,7 +155,7 @@ def subject_tests():
 
 def untouched_tests():
     """They had no say in the method."""
-    tests = whole_and_mixed("inaugural")
+    tests = {}
     for name in at_hand("gutenberg"):
         books = labelled(name, 1)
         tests[f"{name}, excerpts of mixed length"] = partial(mixed, in_quarters(books))
@@ -263,7 +262,7 @@ def sentences(source):
         text = " ".join(labelled(source)[0])
     else:
         text = " ".join(load(source)[0] if path.is_dir() else bundled(source)[0])
-    return _SENTENCE_END.split(text)
+    return re.split(r"(?<=[.!?])\s+", text)
 
 
 def shuffled(source, documents, shortest, longest, random):
@@ -330,7 +329,7 @@ if __name__ == "__main__":
     parts = {
         "authors": (author_tests, ["dombey.txt", "latin"]),
         "subjects": (subject_tests, ["grimm-tales"]),
-        "untouched": (untouched_tests, at_hand("inaugural")),
+        "untouched": (untouched_tests, at_hand("gutenberg")),
     }
     for part in sorted(wanted & set(parts) or parts):
         for unit in sorted(wanted & {"words", "pairs"} or {"words", "pairs"}, reverse=True):

@@ -28,21 +28,22 @@ def agreement(points, groups):
 
 
 def test_distances_are_angles_with_shares_for_the_company_kept():
-    def company(units):
-        links = cosine_similarity(units @ units.T).clip(0) ** 3 * (1 - np.eye(12))
+    def company(likeness):
+        links = cosine_similarity(likeness).clip(0) ** 3 * (1 - np.eye(12))
         links += np.diag(links.max(1))
         step = links / np.sqrt(np.outer(links.sum(1), links.sum(1)))
         return normalize(step @ step @ step @ step)
 
     points = in_groups([4, 4, 4], 0.7, 0)[0][:, :40]
-    units, habits = normalize(normalize(points) - normalize(points).mean(0)), points[:, :20]
-    parts = [units, 0.15**0.5 * company(units), 0.08**0.5 * company(normalize(habits))]
-    assert distances(points) == pytest.approx(pdist(np.hstack(parts)) / 1.23**0.5, abs=1e-4)
+    units = normalize(normalize(points) - normalize(points).mean(0))
+    own, habits = units @ units.T, cosine_similarity(points[:, :20])
+    parts = [units, 0.12**0.5 * company(own), 0.12**0.5 * company(own + habits / 2)]
+    assert distances(points) == pytest.approx(pdist(np.hstack(parts)) / 1.24**0.5, abs=1e-4)
 
 
 def test_company_finds_groups_that_single_pairs_hardly_show(monkeypatch):
     draws = [in_groups([30, 14, 8], 0.24, seed) for seed in range(20)]
-    monkeypatch.setattr(angles, "_COMPANY_IN_HABITS", 0)
+    monkeypatch.setattr(angles, "_HABITS_SHARE", 0)
     with_company = np.mean([agreement(*draw) for draw in draws])
     monkeypatch.setattr(angles, "_COMPANY", 0)
     assert with_company > np.mean([agreement(*draw) for draw in draws]) + 0.05

@@ -122,8 +122,8 @@ def test_the_commonest_words_tell_authors_apart_where_subjects_differ_more(monke
         chances = habits(8, strength=0.2, seed=seed)[np.arange(32) % 8]
         chances[:, :60] = habits(2, strength=0.13, seed=seed)[authors, :60]
         draws.append(written(chances / chances.sum(1, keepdims=True), [2000] * 32, seed))
-    for weight in (angles._COMPANY_IN_HABITS, 0):
-        monkeypatch.setattr(angles, "_COMPANY_IN_HABITS", weight)
+    for weight in (angles._HABITS_SHARE, 0):
+        monkeypatch.setattr(angles, "_HABITS_SHARE", weight)
         scores[bool(weight)] = np.mean([agreement(grown(texts), authors) for texts in draws])
     assert scores[True] > scores[False] + 0.2
 

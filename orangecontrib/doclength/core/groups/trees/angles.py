@@ -4,8 +4,10 @@ import numpy as np
 from scipy.spatial.distance import squareform
 
 ROUNDING = 1e-6
-# How much two documents' company counts, beside 1 for their own likeness.
-_COMPANY, _COMPANY_IN_HABITS = 0.15, 0.08
+# How much each of two documents' two companies counts, beside 1 for their own likeness.
+_COMPANY = 0.12
+# The second company is found with so much of the habits added to the likeness.
+_HABITS_SHARE = 0.5
 # A link far weaker than this leaves a document on its own.
 _FAINT_LINK = 1e-3
 _STEPS = 4
@@ -29,16 +31,16 @@ def distances_of(products: np.ndarray, habits: np.ndarray, landmarks: np.ndarray
     likeness -= means
     likeness -= (means - means.mean())[:, None]
     likeness = _cosines(likeness)
-    habits = _unit_rows(habits)
-    in_all = _company(likeness.take(landmarks, 1), landmarks)
-    in_habits = _company(habits @ habits[landmarks].T, landmarks)
-    company = np.hstack([_COMPANY**0.5 * in_all, _COMPANY_IN_HABITS**0.5 * in_habits])
+    habits, to_landmarks = _unit_rows(habits), likeness.take(landmarks, 1)
+    with_habits = to_landmarks + _HABITS_SHARE * habits @ habits[landmarks].T
+    company = np.hstack([_company(each, landmarks) for each in (to_landmarks, with_habits)])
+    company *= _COMPANY**0.5
     likeness += company @ company.T
     halves = likeness.diagonal() / 2
     likeness -= halves
     likeness -= halves[:, None]
     # A resample can overshoot zero. Stopping there would make ties, which always fall one way.
-    squares = np.abs(squareform(likeness, checks=False)) * (2 / (1 + _COMPANY + _COMPANY_IN_HABITS))
+    squares = np.abs(squareform(likeness, checks=False)) * (2 / (1 + 2 * _COMPANY))
     return np.sqrt(np.where(squares > 10 * ROUNDING, squares, 0), dtype=float)
 
 
