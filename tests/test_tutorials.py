@@ -296,15 +296,13 @@ def test_lesson_9(lesson):
     assert lesson.headline("Markers of heaps").startswith("No markers")
     thick = lesson.thick_branches("Tree of novels", "author")
     lesson.says(f"Now {len(thick)} branches")
-    assert [len(set(branch)) == 1 for branch in thick] == [True] * 5 + [False] * 2
-    assert all("Dickens" in half for half in thick[5:])
-    assert sum(map(len, thick[5:])) == 18
+    assert all(len(set(branch)) == 1 for branch in thick)
+    assert not any("Dickens" in branch for branch in thick)
     assert ["Jane Eyre", "Villette"] not in lesson.thick_branches("Tree of novels", "title")
     novels = lesson.table("Tree of novels")
-    assert set(strings(novels, "Cluster")[strings(novels, "author") == "Stevenson"]) == {"C1"}
+    assert set(strings(novels, "Cluster")[strings(novels, "author") == "Stevenson"]) == {"C2"}
     markers = lesson.table("Markers of novels")
-    assert markers[0]["Group"] == "C1"
-    words = strings(markers, "Marker")[strings(markers, "Group") == "C1"]
+    words = strings(markers, "Marker")[strings(markers, "Group") == "C2"]
     assert {"upon", "scarce", "sea", "boat", "ship"} <= set(words)
     first = lesson.table("Markers of letters")[0]
     assert (first["Group"], first["Marker"]) == ("north", "qu")

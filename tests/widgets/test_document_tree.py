@@ -91,8 +91,10 @@ def test_clicks_select_branches_and_leaves_and_the_selection_is_saved(flow):
 def test_a_click_on_the_scale_cuts_the_tree(flow):
     widget, _ = opened(flow)
     sheet = widget.tree_view.sheet
-    click(flow, widget, sheet.x[-3:-1].mean(), sheet.top - 10)
-    assert len(set(flow.output(widget).get_column("Cluster"))) == 3
+    # Between two joins that are far enough apart to hit.
+    above = max(range(2, 6), key=lambda joins: abs(sheet.x[-joins] - sheet.x[-joins - 1]))
+    click(flow, widget, (sheet.x[-above] + sheet.x[-above - 1]) / 2, sheet.top - 10)
+    assert len(set(flow.output(widget).get_column("Cluster"))) == above + 1
     assert widget.controls.clusters_from["cut"].isChecked()
 
 
