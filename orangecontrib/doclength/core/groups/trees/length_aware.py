@@ -101,8 +101,8 @@ def _emphasis(shares: np.ndarray, bursts: np.ndarray, passages: np.ndarray) -> n
 
 
 def _emphasize(vectors: np.ndarray, pulls: np.ndarray, weights: np.ndarray) -> None:
-    """In place. The greatest weight is 1, so that no vector sinks to rounding error."""
-    weights = (weights / weights.max()).astype(np.float32)
+    """In place."""
+    weights = weights.astype(np.float32)
     vectors *= weights
     pulls *= weights[:, None]
 
