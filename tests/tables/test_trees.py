@@ -18,7 +18,7 @@ from orangecontrib.doclength import (
     without_texts,
 )
 from tests.core.groups.trees.made_up import branches, habits, written
-from tests.support.corpora import ROOT, TUTORIALS
+from tests.support.corpora import ROOT, TUTORIALS, load
 from tests.support.made_up import text_table
 
 
@@ -43,6 +43,12 @@ def test_the_result_has_distances_a_linkage_and_support():
     assert tree.branches.get_column("Documents")[:2].tolist() == [6, 6]
     assert len(set(tree.data(clusters=5).get_column("Cluster"))) == 5
     assert "stretches of each text. Of 10 branches, 2 had" in methods_paragraph(data)
+
+
+def test_the_federalist_divides_into_hamilton_and_the_rest(corpora):
+    texts, index = load("federalist")
+    halves = document_tree(counts_of(texts), resamples=20).data(clusters=2).get_column("Cluster")
+    assert adjusted_rand_score([paper["author"] == "Hamilton" for paper in index], halves) == 1
 
 
 def test_no_groups_are_called_so():
