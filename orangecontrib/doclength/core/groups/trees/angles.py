@@ -17,10 +17,8 @@ _MOST_LANDMARKS = 400
 
 def pick_landmarks(lengths: np.ndarray) -> np.ndarray:
     """Mostly long documents, which show their company best; short groups need some too."""
-    turns = np.random.default_rng(0).exponential(size=len(lengths)) / np.square(
-        lengths, dtype=float
-    )
-    return np.sort(np.argsort(turns)[:_MOST_LANDMARKS])
+    waits = np.random.default_rng(0).exponential(size=len(lengths))
+    return np.sort(np.argsort(waits / np.square(lengths, dtype=float))[:_MOST_LANDMARKS])
 
 
 def distances_of(products: np.ndarray, habits: np.ndarray, landmarks: np.ndarray) -> np.ndarray:
