@@ -9,7 +9,7 @@ from scipy.spatial.distance import pdist, squareform
 from scipy.stats import chi2_contingency
 from sklearn.metrics import adjusted_rand_score
 
-from orangecontrib.doclength import InputError, LimitError
+from orangecontrib.doclength import InputError, LimitError, count_words
 from orangecontrib.doclength.core import limits
 from orangecontrib.doclength.core.groups.documents import Documents
 from orangecontrib.doclength.core.groups.scores import bursts_within
@@ -113,6 +113,15 @@ def test_names_that_come_in_bursts_hardly_join_long_documents(monkeypatch):
     heeded = lead_of_pairs()
     monkeypatch.setattr(length_aware, "_HALF_WAY_PASSAGES", np.inf)
     assert heeded < lead_of_pairs() / 5
+
+
+def test_a_common_word_that_comes_in_bursts_is_hardly_a_habit(monkeypatch):
+    monkeypatch.setattr(length_aware, "shrink_topics", lambda *_: None)
+    texts = written(habits(8, strength=0), [4000] * 8)
+    texts[:4] = [text + " burst" * 2000 for text in texts[:4]]
+    assert count_words(texts).features[0] == "burst"
+    spreads = grown(texts)._measure._habits.std(0)
+    assert spreads[0] < np.median(spreads) / 10
 
 
 def test_the_commonest_words_tell_authors_apart_where_subjects_differ_more(monkeypatch):
