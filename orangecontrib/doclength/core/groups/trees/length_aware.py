@@ -73,7 +73,10 @@ class LengthAware:
         return distances_of(self._products.copy(), self._habits, self._landmarks)
 
     def resampler(self, progress: Progress) -> Resampler:
-        """To first order: the products of two pulls would count the noise a second time."""
+        """To first order: the products of two pulls would count the noise a second time.
+
+        The habits, which only steer a company, are simply moved.
+        """
         size = len(self._vectors)
         rows = self._pulls.reshape(size * STRETCHES, -1)
         changes = _times(rows, self._vectors, np.float32, progress).reshape(size, STRETCHES, size)
